@@ -1,0 +1,61 @@
+#include "core/files.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include "core/error.hpp"
+
+namespace sbstlab {
+namespace {
+
+/// Unique among hosts that share a folder, where process ids are not.
+std::string scratch_name() {
+    std::random_device entropy;
+    return fmt::format(".scratch-{:08x}{:08x}", entropy(), entropy());
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path) {
+    std::error_code error;
+    const auto size = std::filesystem::file_size(path, error);
+    if (error) throw InputError({path.string()}, "cannot read the file: " + error.message());
+    std::string bytes(size, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {
+        throw InputError({path.string()},
+                         "cannot read the file: " + std::generic_category().message(errno));
+    }
+    return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    const auto folder = std::filesystem::absolute(path).parent_path();
+    std::filesystem::create_directories(folder);
+    const auto draft = folder / scratch_name();
+    std::ofstream file(draft, std::ios::binary);
+    file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    file.close();
+    if (!file) {
+        const int cause = errno;
+        std::filesystem::remove(draft);
+        throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+    }
+    std::filesystem::rename(draft, path);
+}
+
+ScratchFolder::ScratchFolder(const std::filesystem::path& parent)
+    : path_(std::filesystem::absolute(parent) / scratch_name()) {
+    std::filesystem::create_directories(path_);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace sbstlab

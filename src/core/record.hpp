@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace sbstlab {
+
+/// A number that does not apply. It is exported as an empty cell.
+inline constexpr double not_applicable = std::numeric_limits<double>::quiet_NaN();
+
+/// A column of `/runs` that a study fills.
+struct Metric {
+    enum class Kind { real, share, count, flag };
+    enum class Better { neither, higher, lower };
+
+    std::string name;
+    Kind kind = Kind::real;
+    Better better = Better::neither;
+    std::string help;
+    /// Shown in the tables of a spec that lays out none.
+    bool headline = false;
+    /// The flag metric that is false when this one is only a lower bound.
+    std::string censored_unless;
+};
+
+/// A ragged table: each run has any number of rows in it.
+struct DetailTable {
+    /// In the order of DetailColumn's alternatives.
+    enum class Type { integer, real, text };
+    struct Column {
+        std::string name;
+        Type type = Type::integer;
+    };
+
+    std::string name;
+    std::vector<Column> columns;
+    std::string help;
+};
+
+using DetailColumn =
+    std::variant<std::vector<std::int64_t>, std::vector<double>, std::vector<std::string>>;
+
+/// What one run gives. It depends on the run's description alone.
+struct Record {
+    /// "ok", or why not. A failed run may leave the rest empty.
+    std::string status = "ok";
+    /// One for each of the study's metrics.
+    std::vector<double> metrics;
+    /// For each of the study's detail tables, its columns of equal length, or none for no rows.
+    std::vector<std::vector<DetailColumn>> details;
+};
+
+}  // namespace sbstlab
