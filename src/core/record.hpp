@@ -26,6 +26,23 @@ struct Metric {
     std::string censored_unless;
 };
 
+/// How the report draws a detail table. x, y and order name numeric columns of it.
+struct Drawing {
+    enum class Kind {
+        /// y as a step function of x, which ascends: coverage or best fitness by evaluations.
+        curve,
+        /// One row per thing to find: x names it (this column may be text), and y is the position
+        /// at which the run found it. A thing not found has no row, or a y that is not positive.
+        detections,
+    };
+
+    Kind kind = Kind::curve;
+    std::string x;
+    std::string y;
+    /// Optional, for detections: sorts the things, such as by how many tests expose a fault.
+    std::string order;
+};
+
 /// A ragged table: each run has any number of rows in it.
 struct DetailTable {
     /// In the order of DetailColumn's alternatives.
@@ -38,6 +55,7 @@ struct DetailTable {
     std::string name;
     std::vector<Column> columns;
     std::string help;
+    std::vector<Drawing> drawings;
 };
 
 using DetailColumn =
