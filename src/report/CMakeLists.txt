@@ -1,0 +1,1 @@
+sbstlab_layer(report USES sbstlab::core)
