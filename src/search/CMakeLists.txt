@@ -1,0 +1,1 @@
+sbstlab_layer(search USES sbstlab::core)

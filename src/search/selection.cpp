@@ -1,0 +1,121 @@
+#include "search/selection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+namespace sbstlab {
+namespace {
+
+constexpr double wheel = 0x1p32;
+constexpr std::uint64_t low_half = 0xffffffff;
+
+}  // namespace
+
+void Roulette::set_fitness(std::span<const double> fitness) {
+    const std::size_t count = fitness.size();
+    starts_.resize(std::bit_ceil(count));
+    std::fill(starts_.begin() + count, starts_.end(), ~std::uint64_t{0});
+
+    // Four sums, because one would wait for each addition.
+    std::array<double, 4> sums{};
+    std::size_t summed = 0;
+    for (; summed + 4 <= count; summed += 4) {
+        for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += fitness[summed + lane];
+    }
+    for (; summed < count; ++summed) sums[0] += fitness[summed];
+    const double total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+
+    // Slices are added up with 20 more bits than the wheel has, so rounding does not build up.
+    constexpr int extra_bits = 20;
+    constexpr double fine_wheel = wheel * (1 << extra_bits);
+    const bool uniform = !(total > 1e-200);
+    const double scale = uniform ? 0 : fine_wheel / total;
+    const double floor = uniform ? fine_wheel / static_cast<double>(count) : 0;
+    std::int64_t start = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        starts_[i] = (start + (1 << (extra_bits - 1))) >> extra_bits;
+        start += static_cast<std::int64_t>(fitness[i] * scale + floor);
+    }
+}
+
+void Roulette::draw(std::span<std::uint32_t> chosen, Random& random) const {
+    // Several binary searches advance in step, without branches, to overlap their loads.
+    constexpr std::size_t lanes = 4;
+    Random local = random;
+    const std::uint64_t* const starts = starts_.data();
+    for (std::size_t first = 0; first < chosen.size(); first += lanes) {
+        const std::uint64_t one = local.next();
+        const std::uint64_t two = local.next();
+        const std::array points{one & low_half, one >> 32, two & low_half, two >> 32};
+        std::array<std::size_t, lanes> found{};
+        for (std::size_t step = starts_.size() / 2; step > 0; step /= 2) {
+#pragma GCC unroll 4
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                const std::size_t ahead = found[lane] + step;
+                found[lane] = starts[ahead] <= points[lane] ? ahead : found[lane];
+            }
+        }
+#pragma GCC unroll 4
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            if (first + lane < chosen.size()) chosen[first + lane] = found[lane];
+        }
+    }
+    random = local;
+}
+
+void draw_by_tournament(std::span<const double> fitness, std::int64_t size,
+                        std::span<std::uint32_t> chosen, Random& random) {
+    Random local = random;
+    for (std::uint32_t& winner : chosen) {
+        std::uint64_t best = local.below(fitness.size());
+        for (std::int64_t round = 1; round < size; ++round) {
+            const std::uint64_t rival = local.below(fitness.size());
+            best = fitness[rival] > fitness[best] ? rival : best;
+        }
+        winner = best;
+    }
+    random = local;
+}
+
+void find_fittest(std::span<const double> fitness, std::span<std::uint32_t> best) {
+    if (best.empty()) return;
+    if (best.size() == 1) {
+        // Doubles that are not negative order as their bits do, and integers compare faster.
+        std::int64_t highest = 0;
+        std::uint32_t fittest = 0;
+        for (std::uint32_t i = 0; i < fitness.size(); ++i) {
+            const auto bits = std::bit_cast<std::int64_t>(fitness[i]);
+            fittest = bits >= highest ? i : fittest;
+            highest = std::max(highest, bits);
+        }
+        best[0] = fittest;
+        return;
+    }
+    std::vector<std::uint32_t> all(fitness.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::partial_sort_copy(all.begin(), all.end(), best.begin(), best.end(), [&](auto a, auto b) {
+        return std::pair(fitness[a], a) > std::pair(fitness[b], b);
+    });
+}
+
+std::span<const std::uint32_t> pass_trials(std::size_t count, double chance,
+                                           std::vector<std::uint32_t>& storage, Random& random) {
+    storage.resize(count + 1);
+    std::uint32_t* const passed = storage.data();
+    const auto threshold = static_cast<std::uint64_t>(chance * wheel);
+    Random local = random;
+    std::size_t size = 0;
+    for (std::size_t i = 0; i < count; i += 2) {
+        const std::uint64_t bits = local.next();
+        passed[size] = i;
+        size += (bits & low_half) < threshold ? 1 : 0;
+        passed[size] = i + 1;
+        size += static_cast<std::size_t>((bits >> 32) < threshold) & (i + 1 < count ? 1 : 0);
+    }
+    random = local;
+    return {passed, size};
+}
+
+}  // namespace sbstlab
