@@ -1,0 +1,1 @@
+sbstlab_layer(stats USES Boost::headers)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "stats/sample.hpp"
+
+namespace sbstlab::stats {
+
+/// The statistic is the coefficient; p is two-sided, from t with n - 2 degrees of freedom.
+TestResult pearson(std::span<const double> x, std::span<const double> y);
+TestResult spearman(std::span<const double> x, std::span<const double> y);
+
+/// Of the least-squares line of y on x.
+double slope(std::span<const double> x, std::span<const double> y);
+
+}  // namespace sbstlab::stats
