@@ -1,1 +1,1 @@
-sbstlab_layer(report USES sbstlab::core)
+sbstlab_layer(report USES sbstlab::core sbstlab::stats)

@@ -1,0 +1,122 @@
+#include "report/data/measure.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/means.hpp"
+#include "stats/rank_tests.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+stats::Successes successes_of(const Measured& measured, const Metric& metric) {
+    const std::size_t failures = metric.kind == Metric::Kind::flag
+                                     ? std::ranges::count(measured.sample.sorted(), 0.0)
+                                     : measured.capped.size();
+    return {measured.sample.size() - failures, failures};
+}
+
+}  // namespace
+
+stats::Durations Measured::durations() const {
+    std::vector<double> finished;
+    std::ranges::set_difference(sample.sorted(), capped.sorted(), std::back_inserter(finished));
+    return {stats::Sample(std::move(finished)), capped};
+}
+
+double Measured::cap() const { return capped.empty() ? HUGE_VAL : capped.sorted().front(); }
+
+stats::Sample Measured::capped_at(double cap) const {
+    // Just above the cap, so that finishing on the last step still beats not finishing.
+    const double beyond = std::nextafter(cap, HUGE_VAL);
+    std::vector<double> values;
+    std::ranges::set_difference(sample.sorted(), capped.sorted(), std::back_inserter(values));
+    for (double& value : values) value = std::min(value, beyond);
+    values.resize(sample.size(), beyond);
+    return stats::Sample(std::move(values));
+}
+
+Gauge::Gauge(const Runs& runs, const Metric& metric)
+    : runs_(runs), values_(runs.values(metric.name)) {
+    if (!metric.censored_unless.empty()) solved_ = runs.values(metric.censored_unless);
+}
+
+Measured Gauge::measure(RowSpan rows) const {
+    std::vector<double> values;
+    std::vector<double> bounds;
+    std::size_t failed = 0;
+    values.reserve(rows.size());
+    for (const std::uint32_t row : rows) {
+        if (!runs_.ok(row)) ++failed;
+        if (std::isnan(value(row))) continue;
+        values.push_back(values_[row]);
+        if (capped(row)) bounds.push_back(values_[row]);
+    }
+    return {stats::Sample(std::move(values)), stats::Sample(std::move(bounds)), failed};
+}
+
+double as_cost(const Metric& metric, double value) {
+    return metric.better == Metric::Better::higher ? -value : value;
+}
+
+int Comparison::merit(const Metric& metric) const {
+    if (finding != Finding::higher && finding != Finding::lower) return 0;
+    if (metric.better == Metric::Better::neither) return 0;
+    return as_cost(metric, direction) < 0 ? 1 : -1;
+}
+
+Comparison compare(const Measured& own, const Measured& baseline, const Metric& metric,
+                   const Rules& rules) {
+    Comparison result{own.sample.size(), baseline.sample.size()};
+    if (own.sample.empty() || baseline.sample.empty()) return result;
+    // Beyond the lower of two caps, nothing is known about which run would have finished first.
+    const double cap = std::min(own.cap(), baseline.cap());
+    const stats::Sample x = own.capped_at(cap);
+    const stats::Sample y = baseline.capped_at(cap);
+    result.a12 = stats::a12(x, y, rules.alpha);
+    if (x.size() < 2 || y.size() < 2) return result;
+
+    const auto two_sided = stats::Alternative::two_sided;
+    result.tests = {stats::mann_whitney(x, y),
+                    stats::log_rank(own.durations(), baseline.durations()),
+                    stats::welch_test(own.sample, baseline.sample, two_sided),
+                    stats::z_test(own.sample, baseline.sample, two_sided),
+                    stats::pooled_z_test(own.sample, baseline.sample, two_sided)};
+    if (metric.kind == Metric::Kind::flag || !metric.censored_unless.empty()) {
+        result.fisher =
+            stats::fisher_exact(successes_of(own, metric), successes_of(baseline, metric));
+        result.odds_ratio =
+            stats::odds_ratio(successes_of(own, metric), successes_of(baseline, metric));
+    }
+    const Test asked = rules.tests.empty() ? Test::mann_whitney : rules.tests.front();
+    // The others are undefined where neither sample varies.
+    const Test deciding = std::isnan(result.result(asked).p) ? Test::mann_whitney : asked;
+    result.p = metric.kind == Metric::Kind::flag ? result.fisher.p : result.result(deciding).p;
+    result.direction =
+        deciding == Test::mann_whitney ? result.a12.value - 0.5 : result.result(deciding).statistic;
+    const bool equal = x.constant() && y.constant() && x.mean() == y.mean();
+    result.finding = equal ? Comparison::Finding::equal : Comparison::Finding::undetected;
+    if (equal) result.p = 1;
+    return result;
+}
+
+void decide(const std::vector<Comparison*>& family, const Rules& rules) {
+    std::vector<double> p(family.size());
+    std::ranges::transform(family, p.begin(), &Comparison::p);
+    p = stats::adjust(std::move(p), rules.adjustment);
+    for (std::size_t i = 0; i < family.size(); ++i) {
+        Comparison& comparison = *family[i];
+        comparison.adjusted_p = p[i];
+        if (!(p[i] <= rules.alpha)) continue;
+        comparison.finding =
+            comparison.direction > 0 ? Comparison::Finding::higher : Comparison::Finding::lower;
+    }
+}
+
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+    tbb::parallel_for(std::size_t{0}, count, work);
+}
+
+}  // namespace sbstlab::report

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+
+#include "report/data/analysis.hpp"
+#include "report/data/runs.hpp"
+#include "stats/outcomes.hpp"
+#include "stats/sample.hpp"
+
+namespace sbstlab::report {
+
+/// One metric over some runs.
+struct Measured {
+    /// Of the runs that did not fail and to which the metric applies, capped ones included.
+    stats::Sample sample;
+    /// The values of the runs that hit their budget, which are lower bounds.
+    stats::Sample capped;
+    std::size_t failed = 0;
+
+    stats::Durations durations() const;
+    /// The least value at which a run was capped, or infinity.
+    double cap() const;
+    /// The sample as it would be had every run been capped at `cap`.
+    stats::Sample capped_at(double cap) const;
+};
+
+/// A metric's values in the runs.
+class Gauge {
+public:
+    Gauge(const Runs& runs, const Metric& metric);
+
+    /// not_applicable for a failed run.
+    double value(std::size_t row) const { return runs_.ok(row) ? values_[row] : not_applicable; }
+    bool capped(std::size_t row) const { return !solved_.empty() && solved_[row] == 0; }
+    Measured measure(RowSpan rows) const;
+
+private:
+    const Runs& runs_;
+    std::span<const double> values_;
+    std::span<const double> solved_;
+};
+
+/// The value turned so that less is better.
+double as_cost(const Metric& metric, double value);
+
+/// A sample against the baseline's.
+struct Comparison {
+    enum class Finding { untestable, equal, undetected, higher, lower };
+
+    std::size_t size = 0;
+    std::size_t baseline_size = 0;
+    stats::Estimate a12;
+    /// In the order of Test.
+    std::array<stats::TestResult, 5> tests;
+    /// Fisher's, of the success rates: for a flag, and for a metric that can be capped.
+    stats::TestResult fisher;
+    double odds_ratio = stats::undefined;
+    /// Of the deciding test.
+    double p = stats::undefined;
+    double adjusted_p = stats::undefined;
+    /// Above 0 where the deciding test sees higher values than the baseline's.
+    double direction = 0;
+    Finding finding = Finding::untestable;
+
+    const stats::TestResult& result(Test test) const { return tests[static_cast<int>(test)]; }
+    /// 1 if significantly better, -1 if significantly worse, else 0.
+    int merit(const Metric& metric) const;
+};
+
+/// Its finding is never higher or lower until `decide` has seen its family.
+Comparison compare(const Measured& own, const Measured& baseline, const Metric& metric,
+                   const Rules& rules);
+
+void decide(const std::vector<Comparison*>& family, const Rules& rules);
+
+/// Calls `work` with each number below `count`, on all cores.
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
+
+}  // namespace sbstlab::report

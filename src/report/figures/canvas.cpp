@@ -1,0 +1,197 @@
+#include "report/figures/canvas.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/locale/encoding_utf.hpp>
+
+#include "report/output/sheet.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+constexpr int letter_width = 7;
+constexpr int title_height = 30;
+constexpr int legend_line = 19;
+constexpr std::size_t longest_label = 44;
+
+/// Okabe and Ito's colours for colour-blind readers, without the yellow that white paper hides.
+constexpr std::array series_colours{"#0072B2", "#E69F00", "#009E73", "#CC79A7",
+                                    "#D55E00", "#56B4E9", "#333333"};
+
+std::string tick_text(double value) {
+    const double size = std::abs(value);
+    if (size >= 1e6 && size < 1e9) return fmt::format("{:.8g}M", value / 1e6);
+    if (size >= 1e3 && size < 1e6) return fmt::format("{:.8g}k", value / 1e3);
+    return fmt::format("{:.8g}", value + 0.0);
+}
+
+std::vector<double> round_ticks(double low, double high) {
+    const double rough = (high - low) / 4.5;
+    const double decade = std::pow(10, std::floor(std::log10(rough)));
+    const double step = decade * (rough > 5 * decade     ? 10
+                                  : rough > 2.5 * decade ? 5
+                                  : rough > 1.2 * decade ? 2
+                                                         : 1);
+    const double first = std::ceil(low / step);
+    std::vector<double> ticks;
+    for (int i = 0; (first + i) * step <= high; ++i) ticks.push_back((first + i) * step);
+    return ticks;
+}
+
+}  // namespace
+
+void Scale::include(double value) {
+    if (!std::isfinite(value)) return;
+    low_ = std::min(low_, value);
+    high_ = std::max(high_, value);
+}
+
+std::string Scale::commands(std::string_view axis, bool allow_logarithm) const {
+    const bool logarithm = allow_logarithm && logarithmic();
+    double low = low_ > high_ ? 0 : logarithm ? std::log10(low_) : low_;
+    double high = low_ > high_ ? 1 : logarithm ? std::log10(high_) : high_;
+    const bool flat = high - low <= 1e-7 * std::abs(high);
+    const double margin = flat ? (high == 0 ? 1 : std::abs(high) / 10) : (high - low) / 25;
+    low -= margin;
+    high += margin;
+    std::vector<double> values = round_ticks(low, high);
+    if (logarithm) {
+        if (high - low < 6) values.clear();
+        for (int power = std::ceil(low); high - low < 6 && power <= high; ++power)
+            values.push_back(power);
+        for (double& value : values) value = std::pow(10, value);
+        low = std::max(std::pow(10, low), low_ / 1e6);
+        high = std::pow(10, high);
+    }
+    std::vector<std::string> ticks;
+    for (const double value : values)
+        ticks.push_back(fmt::format("'{}' {:e}", tick_text(value), value));
+    return fmt::format("{0}set logscale {1}; set {1}range [{2:.12e}:{3:.12e}]; set {1}tics ({4})",
+                       logarithm ? "" : "un", axis, low, high, fmt::join(ticks, ", "));
+}
+
+std::string literal(std::string_view text, std::size_t longest) {
+    using boost::locale::conv::utf_to_utf;
+    std::u32string letters = utf_to_utf<char32_t>(printable(text));
+    // Settings differ at their ends, so a long name loses its middle.
+    if (letters.size() > longest) {
+        letters.erase(longest / 3, letters.size() - longest);
+        letters[longest / 3] = U'…';
+    }
+    std::string quoted = "'";
+    for (const char c : utf_to_utf<char>(letters)) {
+        quoted.append(c == '\'' ? 2 : 1, c);
+        // gnuplot's drivers read \U+ and &# even in plain text. A zero-width space stops that.
+        if (c == '\\' || c == '&') quoted += "\u200b";
+    }
+    return quoted + '\'';
+}
+
+std::string category_commands(std::string_view axis, const std::vector<std::string>& names,
+                              std::size_t most) {
+    std::vector<std::string> ticks;
+    for (std::size_t i = 0; i < names.size(); i += (names.size() + most - 1) / most) {
+        // A tick's label is a format.
+        std::string label;
+        for (const char c : literal(names[i])) label.append(c == '%' ? 2 : 1, c);
+        ticks.push_back(fmt::format("{} {}", label, i + 1));
+    }
+    const double end = names.size() + 0.5;
+    return fmt::format("unset logscale {0}; set {0}range [{1}:{2}]; set {0}tics ({3})", axis,
+                       axis == "y" ? end : 0.5, axis == "y" ? 0.5 : end, fmt::join(ticks, ", "));
+}
+
+int label_width(const std::vector<std::string>& labels) {
+    std::size_t longest = 0;
+    for (const std::string& label : labels) longest = std::max(longest, display_width(label));
+    return static_cast<int>(std::min(longest, longest_label)) * letter_width;
+}
+
+std::string series_colour(std::size_t number) {
+    return fmt::format("rgb '{}'", series_colours.at(number % series_colours.size()));
+}
+
+std::string series_style(std::size_t number) {
+    constexpr std::array dashes{"solid", "(8,4)", "(2,3)"};
+    return fmt::format("lc {} lw 1.8 dt {}", series_colour(number),
+                       dashes.at(number % dashes.size()));
+}
+
+Canvas::Canvas(std::size_t panels, Shape shape, const std::vector<std::string>& legend)
+    : shape_(shape),
+      columns_(std::clamp<std::size_t>(panels == 4 && shape.most_columns == 3 ? 2 : panels, 1,
+                                       shape.most_columns)),
+      width_(columns_ == 1 && shape.most_columns > 1 ? 480 + shape.gutter : 900) {
+    if (!legend.empty()) {
+        const std::size_t in_line = std::max(1, (width_ - 20) / (label_width(legend) + 56));
+        legend_height_ =
+            8 + legend_line * static_cast<int>((legend.size() + in_line - 1) / in_line);
+    }
+    height_ = legend_height_ + shape.height * static_cast<int>((panels + columns_ - 1) / columns_);
+    draw_legend(legend);
+}
+
+void Canvas::draw_legend(const std::vector<std::string>& legend) {
+    const int item = label_width(legend) + 56;
+    const std::size_t in_line = std::max(1, (width_ - 20) / item);
+    for (std::size_t i = 0; i < legend.size(); ++i) {
+        const double x = 20.0 + item * static_cast<int>(i % in_line);
+        const double y = 1 - (16.0 + legend_line * static_cast<int>(i / in_line)) / height_;
+        command("set arrow from screen {0:.4f},{1:.4f} to screen {2:.4f},{1:.4f} nohead {3}",
+                x / width_, y, (x + 32) / width_, series_style(i));
+        command("set label {} at screen {:.4f},{:.4f}", literal(legend[i]), (x + 38) / width_, y);
+    }
+}
+
+int Canvas::plot_width() const {
+    return (width_ - shape_.gutter) / static_cast<int>(columns_) - shape_.left - shape_.right;
+}
+
+void Canvas::start_panel(std::size_t panel, std::string_view title) {
+    const int whole = plot_width() + shape_.left + shape_.right;
+    const double left = shape_.gutter + whole * static_cast<int>(panel % columns_) + shape_.left;
+    const double above = legend_height_ + shape_.height * static_cast<int>(panel / columns_);
+    right_ = (left + plot_width()) / width_;
+    top_ = 1 - (above + title_height) / height_;
+    bottom_ = 1 - (above + shape_.height - shape_.bottom) / height_;
+    command("set lmargin at screen {:.4f}; set rmargin at screen {:.4f}", left / width_, right_);
+    command("set tmargin at screen {:.4f}; set bmargin at screen {:.4f}", top_, bottom_);
+    command("set label {} at screen {:.4f},{:.4f} center font 'sans:Bold'",
+            literal(title, whole / (letter_width + 1)), (left + plot_width() / 2.0) / width_,
+            top_ + 13.0 / height_);
+}
+
+void Canvas::colour_bar() {
+    command("set colorbox user origin screen {:.4f},{:.4f} size screen {:.4f},{:.4f} noborder",
+            right_ + 10.0 / width_, bottom_, 10.0 / width_, top_ - bottom_);
+}
+
+void Canvas::layer(const Points& points, std::string_view how) {
+    std::string rows;
+    for (const std::vector<double>& point : points) {
+        if (!std::ranges::all_of(point, [](double value) { return std::isfinite(value); }))
+            continue;
+        rows += fmt::format("{:.9g}\n", fmt::join(point, " "));
+    }
+    if (rows.empty()) return;
+    data_ += fmt::format("$data{} << END\n{}END\n", ++blocks_, rows);
+    layers_.push_back(fmt::format("$data{} {}", blocks_, how));
+}
+
+void Canvas::finish_panel() {
+    if (layers_.empty()) layers_.emplace_back("NaN");
+    command("plot {}\nunset label; unset arrow", fmt::join(layers_, ", \\\n     "));
+    layers_.clear();
+}
+
+Figure Canvas::figure() const {
+    const std::string script = fmt::format(
+        "{}unset key\nset border 3 lc rgb '#555555'\nset tics out nomirror scale 0.5 textcolor rgb "
+        "'#222222'\n"
+        "set xtics offset 0,0.3; set ytics offset 0.4,0; set cbtics offset -0.6,0 scale 0\n"
+        "set style fill solid noborder\nset multiplot\n{}unset multiplot\n",
+        data_, body_);
+    return {.width = width_, .height = height_, .script = script};
+}
+
+}  // namespace sbstlab::report

@@ -1,0 +1,236 @@
+#include <fmt/format.h>
+
+#include <boost/locale/encoding_utf.hpp>
+#include <cmath>
+#include <map>
+
+#include "report/output/formats.hpp"
+#include "report/output/sheet.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+constexpr std::size_t most_rows_per_float = 45;
+/// In characters. A table this wide is still legible when shrunk to the line.
+constexpr std::size_t widest_float = 150;
+/// TeX keeps every macro in tables of fixed size.
+constexpr std::size_t most_macros = 100'000;
+
+/// pdflatex stops at a character that it has no glyph for, so there it prints the code point.
+constexpr const char* character_macro =
+    R"(\providecommand\sbstlabchar[2]{\ifdefined\Umathchar#1\else\ifdefined\CJKfamily#1\else[U+#2]\fi\fi}
+)";
+
+/// Latin letters that LaTeX can set in any font encoding.
+constexpr std::u32string_view portable_letters =
+    U"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿĆćČčĚěĞğİıŁłŃńŐőŒœŘřŚśŞşŠšŰűŹźŻżŽž";
+
+std::string latex_text(std::string_view text) {
+    using boost::locale::conv::utf_to_utf;
+    static const std::map<char32_t, std::string_view> commands{
+        {U'#', "\\#"},        {U'$', "\\char36{}"},
+        {U'%', "\\%"},        {U'&', "\\&"},
+        {U'_', "\\_"},        {U'{', "$\\{$"},
+        {U'}', "$\\}$"},      {U'\\', "$\\backslash$"},
+        {U'<', "$<$"},        {U'>', "$>$"},
+        {U'|', "$|$"},        {U'~', "\\~{}"},
+        {U'^', "\\^{}"},      {U'"', "\\texttt{\\char34}"},
+        {U'`', "\\`{}"},      {U'[', "{[}"},
+        {U'*', "{*}"},        {U'†', "$^\\dagger$"},
+        {U'−', "$-$"},        {U'–', "--"},
+        {U'±', "$\\pm$"},     {U'×', "$\\times$"},
+        {U'≤', "$\\le$"},     {U'≥', "$\\ge$"},
+        {U'≈', "$\\approx$"}, {U'∞', "$\\infty$"}};
+    std::string escaped;
+    for (const char32_t c : utf_to_utf<char32_t>(printable(text))) {
+        const std::string letter = utf_to_utf<char>(&c, &c + 1);
+        if (const auto command = commands.find(c); command != commands.end()) {
+            escaped += command->second;
+        } else if (c < 0x80 || portable_letters.find(c) != std::u32string_view::npos) {
+            escaped += c == U'-' && escaped.ends_with('-') ? "{}-" : letter;
+        } else {
+            escaped +=
+                fmt::format("\\sbstlabchar{{{}}}{{{:04X}}}", letter, static_cast<std::uint32_t>(c));
+        }
+    }
+    return escaped;
+}
+
+/// Of a number or an interval as the report prints it.
+std::string latex_math(std::string_view text) {
+    std::string math;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == 'e') {
+            std::size_t length = 0;
+            math += fmt::format("{{\\times}}10^{{{}}}",
+                                std::stoi(std::string(text.substr(i + 1)), &length));
+            i += length;
+        } else if (text[i] == '<' || (text[i] == ',' && !text.substr(i).starts_with(", "))) {
+            math += fmt::format("{{{}}}", text[i]);
+        } else if (text.substr(i).starts_with("∞")) {
+            math += "\\infty";
+            i += std::string_view("∞").size() - 1;
+        } else {
+            math += text[i] == '%' ? "\\%" : text.substr(i, 1);
+        }
+    }
+    return math;
+}
+
+std::string latex_cell(const Cell& cell, bool key) {
+    if (key || std::isnan(cell.number.value)) {
+        return fmt::format(fmt::runtime(cell.bold ? "\\textbf{{{}}}" : "{}"),
+                           latex_text(cell.text));
+    }
+    std::string math = latex_math(cell.text);
+    if (cell.bold) math = "\\mathbf{" + math + '}';
+    if (cell.capped || !cell.mark.empty()) {
+        const std::string marks = fmt::format("{{}}^{{{}{}}}", cell.capped ? "\\dagger" : "",
+                                              cell.mark == "−" ? "-" : cell.mark);
+        // Marks hang into the gap between columns, so that digits line up.
+        math += cell.interval.empty() ? "\\rlap{$" + marks + "$}" : marks;
+    }
+    if (!cell.interval.empty()) math += "\\ " + latex_math(cell.interval);
+    return '$' + math + '$';
+}
+
+std::string latex_head(const Sheet& sheet) {
+    std::string alignment;
+    std::vector<std::string> headings;
+    for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
+        alignment += sheet.numeric(j) ? 'r' : 'l';
+        headings.push_back(latex_text(sheet.column(j).heading));
+    }
+    std::vector<std::string> groups;
+    std::string rules;
+    for (const Sheet::Span& span : sheet.spans()) {
+        groups.push_back(
+            fmt::format("\\multicolumn{{{}}}{{c}}{{{}}}", span.count, latex_text(span.heading)));
+        if (span.heading.empty()) continue;
+        rules += fmt::format("\\cmidrule(lr){{{}-{}}}", span.first + 1, span.first + span.count);
+    }
+    if (!groups.empty()) rules = fmt::format("{} \\\\\n{}\n", fmt::join(groups, " & "), rules);
+    return fmt::format(
+        "\\setlength\\tabcolsep{{7pt}}\\begin{{tabular}}{{{}}}\n\\toprule\n{}{} \\\\\n\\midrule\n",
+        alignment, rules, fmt::join(headings, " & "));
+}
+
+std::string latex_float(const Sheet& sheet, std::size_t part) {
+    const Table& table = *sheet.table;
+    std::string tex = fmt::format("\\begin{{table}}[tbp]\n\\centering\\small\n\\caption{{{}{}}}\n",
+                                  latex_text(table.title), part == 0 ? "" : " (continued)");
+    if (part == 0) tex += fmt::format("\\label{{tab:{}}}\n", table.name);
+    tex += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
+           latex_head(sheet);
+    for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
+        std::vector<std::string> cells;
+        for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
+            cells.push_back(sheet.repeats(i, j) ? ""
+                                                : latex_cell(sheet.cell(i, j), sheet.is_key(j)));
+        }
+        tex += fmt::format("{}{} \\\\\n", sheet.starts_block(i) ? "\\addlinespace\n" : "",
+                           fmt::join(cells, " & "));
+    }
+    tex += "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip\\footnotesize\\raggedright\n";
+    for (const std::string& note : sheet.notes) tex += latex_text(note) + '\n';
+    return tex + "\\end{table}\n";
+}
+
+void add_macros(const Table& table, std::vector<std::string>& macros) {
+    const Sheet sheet(table, Reach::page);
+    UniqueNames column_names;
+    UniqueNames row_names;
+    std::vector<std::string> columns;
+    for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
+        columns.push_back(column_names(slug(full_heading(sheet.column(j)))));
+    }
+    for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
+        std::vector<std::string> keys;
+        for (std::size_t j = 0; j < table.keys; ++j) keys.push_back(slug(sheet.cell(i, j).text));
+        const std::string row = row_names(fmt::to_string(fmt::join(keys, "/")));
+        for (std::size_t j = table.keys; j < columns.size(); ++j) {
+            const Cell& cell = sheet.cell(i, j);
+            if (std::isnan(cell.number.value)) continue;
+            const auto define = [&](std::string_view suffix, const std::string& text) {
+                macros.push_back(fmt::format("\\sbstlabdef{{{}}}{{{}}}{{{}{}}}{{{}}}\n", table.name,
+                                             row, columns[j], suffix, latex_math(text)));
+            };
+            define("", cell.text);
+            if (!cell.interval.empty()) define("/interval", cell.interval);
+        }
+    }
+}
+
+}  // namespace
+
+std::string as_latex(const Table& table) {
+    const Sheet sheet(table, Reach::page);
+    std::string tex = std::string("% Needs \\usepackage{booktabs,graphicx}\n") + character_macro;
+    std::size_t floats = 0;
+    for (const Sheet& columns : sheet.split(sheet.widths(), widest_float)) {
+        for (std::size_t first = 0; first < sheet.rows.size(); first += most_rows_per_float) {
+            Sheet part = columns;
+            const auto rows = sheet.rows.begin() + first;
+            part.rows.assign(rows, rows + std::min(most_rows_per_float, sheet.rows.size() - first));
+            // LaTeX can hold only so many floats back.
+            if (floats % 8 == 7) tex += "\\clearpage\n";
+            tex += latex_float(part, floats++);
+        }
+    }
+    return tex;
+}
+
+std::string as_latex(const Document& document) {
+    std::string tex = fmt::format(
+        "\\documentclass{{article}}\n\\usepackage[margin=2cm]{{geometry}}\n"
+        "\\usepackage{{booktabs,graphicx}}\n\\input{{numbers}}\n{}\\begin{{document}}\n"
+        "\\section*{{{}}}\n{}\n\n",
+        character_macro, latex_text(document.title), latex_text(document.summary));
+    for (const auto* lines : {&document.cautions, &document.findings}) {
+        for (const std::string& line : *lines)
+            tex += "\\medskip\\noindent " + latex_text(line) + "\n\n";
+    }
+    for (const Section& section : document.sections) {
+        tex += fmt::format("\\clearpage\\section{{{}}}\n", latex_text(section.title));
+        for (const std::string& paragraph : section.paragraphs)
+            tex += latex_text(paragraph) + "\n\n";
+        std::size_t floats = 0;
+        const auto add = [&](const std::string& item) {
+            tex += item + (++floats % 6 == 0 ? "\\clearpage\n" : "\n");
+        };
+        for (const Table& table : section.tables) {
+            if (table.reach != Reach::csv) add(fmt::format("\\input{{tables/{}.tex}}", table.name));
+        }
+        for (const Figure& figure : section.figures) {
+            if (figure.svg.empty()) continue;
+            add(fmt::format(
+                "\\begin{{figure}}[tbp]\\centering\n\\includegraphics[width={:.2f}\\linewidth,"
+                "height=0.8\\textheight,keepaspectratio]{{figures/"
+                "{}.pdf}}\n\\caption{{{}}}\\end{{figure}}",
+                std::min(1.0, figure.width / 900.0), figure.name, latex_text(figure.caption)));
+        }
+    }
+    return tex + "\\end{document}\n";
+}
+
+std::string as_latex_macros(const Document& document) {
+    std::vector<std::string> macros;
+    // The main tables first, so that only the long lists of settings can be cut short.
+    for (const Reach reach : {Reach::terminal, Reach::page}) {
+        for (const Section& section : document.sections) {
+            for (const Table& table : section.tables) {
+                if (table.reach == reach && macros.size() < most_macros) add_macros(table, macros);
+            }
+        }
+    }
+    return fmt::format(
+        "{}{}",
+        R"(% \sbstlab{TABLE}{ROW}{COLUMN} prints a number of this report. The lines below give the keys.
+\providecommand\sbstlabdef[4]{\expandafter\gdef\csname sbstlab:#1:#2:#3\endcsname{\ensuremath{#4}}}
+\providecommand\sbstlab[3]{\ifcsname sbstlab:#1:#2:#3\endcsname\csname sbstlab:#1:#2:#3\endcsname
+  \else\PackageError{sbstlab}{The report has no number #1, #2, #3}{See numbers.tex}\fi}
+)",
+        fmt::join(macros, ""));
+}
+
+}  // namespace sbstlab::report

@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <numeric>
+#include <sstream>
+
+#include "report/output/cells.hpp"
+#include "report/output/formats.hpp"
+#include "report/output/sheet.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+constexpr std::size_t terminal_width = 120;
+
+std::string padded(std::string_view text, std::size_t width, bool right) {
+    const std::string blanks(width - std::min(width, display_width(text)), ' ');
+    return right ? blanks + printable(text) : printable(text) + blanks;
+}
+
+std::string wrapped(const std::string& lead, const std::string& text) {
+    std::string lines = lead;
+    std::size_t used = lead.size();
+    std::istringstream words(printable(text));
+    for (std::string word; words >> word; used += display_width(word)) {
+        if (used > lead.size() && used + 1 + display_width(word) > terminal_width) {
+            lines += '\n' + std::string(used = lead.size(), ' ');
+        } else if (used > lead.size()) {
+            lines += ' ';
+            ++used;
+        }
+        lines += word;
+    }
+    return lines + '\n';
+}
+
+/// The heading, then the cells, all of one width. Digits, marks and intervals each line up.
+std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j, std::size_t least) {
+    const auto marks = [](const Cell& cell) { return (cell.capped ? "†" : "") + cell.mark; };
+    const bool numeric = sheet.numeric(j);
+    std::size_t marks_width = 0;
+    std::size_t interval_width = 0;
+    for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
+        const Cell& cell = sheet.cell(i, j);
+        marks_width = std::max(marks_width, display_width(marks(cell)));
+        if (cell.interval.empty()) continue;
+        interval_width = std::max(interval_width, 1 + display_width(cell.interval));
+    }
+    std::vector<std::string> texts{sheet.column(j).heading};
+    for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
+        const Cell& cell = sheet.cell(i, j);
+        texts.push_back(numeric ? cell.text + padded(marks(cell), marks_width, false) +
+                                      padded(cell.interval, interval_width, true)
+                        : sheet.repeats(i, j) ? ""
+                                              : full_text(cell));
+    }
+    for (const std::string& text : texts) least = std::max(least, display_width(text));
+    for (std::string& text : texts) text = padded(text, least, numeric);
+    return texts;
+}
+
+/// Wide enough that each group's heading fits over its columns.
+std::vector<std::size_t> terminal_widths(const Sheet& sheet) {
+    std::vector<std::size_t> widths;
+    for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
+        widths.push_back(display_width(terminal_column(sheet, j, 0)[0]));
+    }
+    for (const Sheet::Span& span : sheet.spans()) {
+        const auto first = widths.begin() + span.first;
+        const std::size_t room = std::accumulate(first, first + span.count, 2 * (span.count - 1));
+        *first += display_width(span.heading) - std::min(room, display_width(span.heading));
+    }
+    return widths;
+}
+
+std::string terminal_grid(const Sheet& sheet) {
+    const std::vector<std::size_t> widths = terminal_widths(sheet);
+    std::vector<std::string> lines(sheet.rows.size() + 2);
+    for (std::size_t j = 0; j < widths.size(); ++j) {
+        std::vector<std::string> texts = terminal_column(sheet, j, widths[j]);
+        texts.insert(texts.begin() + 1, std::string(widths[j], '-'));
+        for (std::size_t i = 0; i < lines.size(); ++i) lines[i] += texts[i] + "  ";
+    }
+    std::string groups;
+    for (const Sheet::Span& span : sheet.spans()) {
+        const auto first = widths.begin() + span.first;
+        groups +=
+            padded(span.heading, std::accumulate(first, first + span.count, 2 * span.count), false);
+    }
+    if (!groups.empty()) lines.insert(lines.begin(), groups);
+    std::string text;
+    for (const std::string& line : lines)
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    return text;
+}
+
+std::string terminal_table(const Table& table) {
+    const Sheet sheet(table, Reach::terminal);
+    if (table.reach != Reach::terminal || sheet.rows.empty()) return {};
+    std::string text = '\n' + wrapped("", table.title);
+    for (const Sheet& part : sheet.split(terminal_widths(sheet), terminal_width)) {
+        text += '\n' + terminal_grid(part);
+    }
+    std::string notes;
+    for (const std::string& note : sheet.notes) notes += note + ' ';
+    return notes.empty() ? text : text + wrapped("", notes);
+}
+
+}  // namespace
+
+std::string as_terminal_text(const Document& document) {
+    std::string text = wrapped("", document.title + ": " + document.summary);
+    for (const Section& section : document.sections) {
+        for (const Table& table : section.tables) text += terminal_table(table);
+    }
+    // Last, where they are still on the screen.
+    if (!document.findings.empty() || !document.cautions.empty()) text += "\nFindings\n\n";
+    for (const std::string& caution : document.cautions) text += wrapped("! ", caution);
+    for (const std::string& finding : document.findings) text += wrapped("- ", finding);
+    return text;
+}
+
+}  // namespace sbstlab::report

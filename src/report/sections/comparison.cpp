@@ -1,0 +1,271 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/figures/plots.hpp"
+#include "report/output/sheet.hpp"
+#include "report/sections/scores.hpp"
+#include "report/sections/sections.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+/// Longer tables are left to the page; the terminal then has the standings.
+constexpr std::size_t most_terminal_contrasts = 48;
+constexpr std::size_t most_boxes = 30;
+
+class ComparisonWriter {
+public:
+    explicit ComparisonWriter(const Inquiry& inquiry) : inquiry_(inquiry), lineup_(inquiry.lineup) {
+        for (const Metric& metric : inquiry.analysis.metrics)
+            scores_.emplace_back(inquiry, metric, rules());
+        for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
+            for (std::size_t c = 0; c < lineup_.contenders.size(); ++c) {
+                if (!lineup_.contenders[c].rows[s].empty()) cells_.push_back({s, c});
+            }
+        }
+        const bool brief =
+            inquiry.analysis.tables.empty() && cells_.size() <= most_terminal_contrasts;
+        reach_ = brief ? Reach::terminal : Reach::page;
+    }
+
+    void write(Document& document) {
+        Section section{"Comparison", {introduction()}, {means_table()}};
+        for (const Scores& scores : scores_) {
+            if (!scores.contrasts().empty()) section.tables.push_back(metric_tests(scores));
+        }
+        const auto capped =
+            std::ranges::find_if(scores_, [&](const Scores& s) { return has_capped(s); });
+        if (capped != scores_.end()) section.tables.push_back(success_table(*capped));
+        add_effect_figure(scores_[0], section);
+        for (const Scores& scores : scores_) add_boxes(scores, section);
+        if (capped != scores_.end()) add_survival_figure(*capped, section);
+        document.sections.push_back(std::move(section));
+        if (!lineup_.baseline) document.cautions.push_back(introduction());
+        add_standings(inquiry_, scores_,
+                      reach_ == Reach::page && inquiry_.analysis.tables.empty() ? Reach::terminal
+                                                                                : Reach::page,
+                      document);
+    }
+
+private:
+    struct Position {
+        std::size_t subject;
+        std::size_t contender;
+    };
+
+    const Rules& rules() const { return inquiry_.analysis.rules; }
+    const std::string& baseline_name() const { return lineup_.contenders[*lineup_.baseline].name; }
+
+    bool has_capped(const Scores& scores) const {
+        return std::ranges::any_of(
+            cells_, [&](auto at) { return !scores.of(at.subject, at.contender).capped.empty(); });
+    }
+
+    std::vector<Cell> keys(Position at) const {
+        return {word_cell(lineup_.subjects[at.subject]),
+                word_cell(lineup_.contenders[at.contender].name)};
+    }
+
+    Names contender_names(std::size_t most) const {
+        Names names;
+        for (const Contender& contender : lineup_.contenders) names.push_back(contender.name);
+        names.resize(std::min(names.size(), most));
+        return names;
+    }
+
+    std::string introduction() const {
+        if (!lineup_.baseline) {
+            return fmt::format("The baseline, {}, has no runs yet, so nothing is tested.",
+                               inquiry_.analysis.baseline->text());
+        }
+        return fmt::format(
+            "The baseline is {}. A difference counts if it passes {}, so that equal methods show "
+            "one "
+            "anywhere in a metric's table {}. settings.csv summarises every setting.",
+            baseline_name(), criterion(rules()),
+            rules().adjustment == stats::Adjustment::none
+                ? "more often the longer the table is"
+                : "at most " + percent_text(rules().alpha) + " of the time");
+    }
+
+    Table means_table() const {
+        const auto any_failed = [&](Position at) {
+            return scores_[0].of(at.subject, at.contender).failed > 0;
+        };
+        const auto capping =
+            std::ranges::find_if(scores_, [&](const Scores& s) { return has_capped(s); });
+        Table table{
+            "means",
+            "Means by subject and method",
+            2,
+            {{"subject"},
+             {"method"},
+             {"runs"},
+             {"failed", std::ranges::any_of(cells_, any_failed) ? Reach::terminal : Reach::csv},
+             {"capped", capping != scores_.end() ? Reach::terminal : Reach::csv}},
+            reach_};
+        for (const Scores& scores : scores_) table.columns.push_back({scores.metric().name});
+        for (const Position at : cells_) {
+            std::vector<Cell> cells = keys(at);
+            cells.push_back(count_cell(lineup_.contenders[at.contender].rows[at.subject].size()));
+            cells.push_back(count_cell(scores_[0].of(at.subject, at.contender).failed));
+            cells.push_back(count_cell(capping == scores_.end()
+                                           ? 0
+                                           : capping->of(at.subject, at.contender).capped.size()));
+            for (const Scores& scores : scores_) {
+                cells.push_back(
+                    statistic_cell(scores.of(at.subject, at.contender), Statistic::mean));
+                if (const auto* result = scores.comparison(at.subject, at.contender))
+                    mark(cells.back(), *result, scores.metric());
+            }
+            table.rows.push_back({std::move(cells)});
+        }
+        if (!scores_[0].contrasts().empty()) {
+            table.notes.push_back(fmt::format("+ better and − worse than {} ({}).", baseline_name(),
+                                              criterion(rules())));
+        }
+        if (std::ranges::any_of(lineup_.contenders, &Contender::tuned)) {
+            table.notes.emplace_back(
+                "Tuned: a sweep's best setting on half of the seeds, scored on the other half.");
+        }
+        return table;
+    }
+
+    Table metric_tests(const Scores& scores) const {
+        Table table =
+            tests_table({"subject", "method"}, scores.contrasts(), scores.metric(), rules());
+        table.name = "tests-" + slug(scores.metric().name);
+        table.title =
+            fmt::format("Tests of {} against {}", with_direction(scores.metric()), baseline_name());
+        table.reach = &scores == &scores_[0] ? reach_ : Reach::page;
+        return table;
+    }
+
+    Table success_table(const Scores& scores) const {
+        const std::string adjusted = adjusted_heading(rules());
+        Table table{"success",
+                    "Success within the budget",
+                    2,
+                    {{"subject"},
+                     {"method"},
+                     {"runs"},
+                     {scores.metric().censored_unless},
+                     {"odds ratio"},
+                     {"p", Reach::page, false, "Fisher"},
+                     {adjusted, Reach::page, false, "Fisher"},
+                     {"median " + scores.metric().name},
+                     {"p", Reach::page, false, "log-rank"},
+                     {adjusted, Reach::page, false, "log-rank"}},
+                    Reach::page};
+        std::vector<Comparison> results;
+        std::vector<double> fisher;
+        std::vector<double> log_rank;
+        for (const Position at : cells_) {
+            const Comparison* result = scores.comparison(at.subject, at.contender);
+            results.push_back(result ? *result : Comparison());
+            fisher.push_back(results.back().fisher.p);
+            log_rank.push_back(results.back().result(Test::log_rank).p);
+        }
+        const auto fisher_adjusted = stats::adjust(fisher, rules().adjustment);
+        const auto log_rank_adjusted = stats::adjust(log_rank, rules().adjustment);
+        for (std::size_t i = 0; i < cells_.size(); ++i) {
+            const Measured& measured = scores.of(cells_[i].subject, cells_[i].contender);
+            std::vector<Cell> cells = keys(cells_[i]);
+            cells.insert(cells.end(), {count_cell(measured.sample.size()),
+                                       count_cell(measured.sample.size() - measured.capped.size()),
+                                       ratio_cell(results[i].odds_ratio), p_cell(fisher[i]),
+                                       p_cell(fisher_adjusted[i]),
+                                       number_cell(stats::median_duration(measured.durations())),
+                                       p_cell(log_rank[i]), p_cell(log_rank_adjusted[i])});
+            table.rows.push_back({std::move(cells)});
+        }
+        table.notes.emplace_back(
+            "Tests are against the baseline. The odds ratio adds a half to each count. The median "
+            "is "
+            "Kaplan and Meier's, and is missing where fewer than half of the runs succeeded.");
+        return table;
+    }
+
+    void add_boxes(const Scores& scores, Section& section) const {
+        const Names names = contender_names(most_boxes);
+        std::vector<BoxPanel> panels;
+        for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
+            panels.push_back({lineup_.subjects[s], scores.metric().name});
+            for (std::size_t c = 0; c < names.size(); ++c)
+                panels.back().samples.push_back(&scores.of(s, c).sample);
+        }
+        add_figures(
+            section, "boxes-" + slug(scores.metric().name),
+            fmt::format("The runs' {}: median, quartiles, and whiskers to 1.5 times the box.{}",
+                        with_direction(scores.metric()),
+                        has_capped(scores) ? " Runs that hit the budget stand at their cap." : ""),
+            panels, [&](auto some) { return box_figure(some, names); });
+    }
+
+    void add_effect_figure(const Scores& scores, Section& section) const {
+        const Metric& metric = scores.metric();
+        if (scores.contrasts().size() < 4 || metric.better == Metric::Better::neither) return;
+        HeatPanel panel{fmt::format("Chance of beating {} on {}", baseline_name(), metric.name)};
+        Names texts;
+        for (std::size_t s = 0; s < std::min(lineup_.subjects.size(), most_panels); ++s) {
+            panel.rows.push_back(lineup_.subjects[s]);
+            for (std::size_t c = 0; c < std::min<std::size_t>(lineup_.contenders.size(), 17); ++c) {
+                if (c == lineup_.baseline) continue;
+                if (s == 0) panel.columns.push_back(lineup_.contenders[c].name);
+                const Comparison* result = scores.comparison(s, c);
+                panel.values.push_back(result ? 0.5 - as_cost(metric, result->a12.value - 0.5)
+                                              : stats::undefined);
+                Cell cell = ratio_cell(panel.values.back());
+                if (result) mark(cell, *result, metric);
+                texts.push_back(full_text(cell));
+            }
+        }
+        section.figures.push_back(effect_figure(panel, texts));
+        section.figures.back().name = "effects";
+        section.figures.back().caption =
+            "A12, turned so that higher is better. + and − mark significant differences.";
+    }
+
+    void add_survival_figure(const Scores& scores, Section& section) const {
+        const Names names = contender_names(most_series);
+        const Metric& metric = scores.metric();
+        std::vector<LinePanel> panels;
+        for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
+            panels.push_back({lineup_.subjects[s], metric.name, "share " + metric.censored_unless});
+            for (std::size_t c = 0; c < names.size(); ++c) {
+                const Measured& measured = scores.of(s, c);
+                auto& points = panels.back().series.emplace_back();
+                if (measured.sample.empty() || s >= most_panels) continue;
+                const auto steps = stats::kaplan_meier(measured.durations());
+                points.push_back(
+                    {steps.empty() ? measured.sample.quantile(1) / 2 : steps[0].time, {0}});
+                for (std::size_t i = 0; i < steps.size(); i += steps.size() / 100 + 1) {
+                    points.push_back({steps[i].time, {1 - steps[i].surviving}});
+                }
+                points.push_back({measured.sample.quantile(1),
+                                  {steps.empty() ? 0 : 1 - steps.back().surviving}});
+            }
+        }
+        add_figures(section, "success",
+                    fmt::format("The share of runs {} by a number of {} (Kaplan-Meier).",
+                                metric.censored_unless, metric.name),
+                    panels, [&](auto some) { return line_figure(some, names); });
+    }
+
+    const Inquiry& inquiry_;
+    const Lineup& lineup_;
+    std::deque<Scores> scores_;
+    /// Those that have runs.
+    std::vector<Position> cells_;
+    Reach reach_;
+};
+
+}  // namespace
+
+void add_comparison(const Inquiry& inquiry, Document& document) {
+    if (!inquiry.lineup.contenders.empty()) ComparisonWriter(inquiry).write(document);
+}
+
+}  // namespace sbstlab::report

@@ -1,0 +1,268 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/output/sheet.hpp"
+#include "report/sections/contrasts.hpp"
+#include "report/sections/pivot.hpp"
+#include "report/sections/sections.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+bool holds(const Factors& factors, const Factor& factor) {
+    return std::ranges::count(factors, &factor) > 0;
+}
+
+/// A layout's rows and columns, completed so that no cell mixes what the layout does not pool.
+class Axes {
+public:
+    Factors down;
+    Factors across;
+    Factors pooled;
+
+    Axes(const Runs& runs, const Layout& layout, RowSpan rows)
+        : down(resolve(runs, layout.rows)),
+          across(resolve(runs, layout.columns)),
+          pooled(resolve(runs, layout.pool)),
+          runs_(runs) {
+        if (holds(pooled, runs.setting()))
+            pooled.insert(pooled.end(), runs.parameters().begin(), runs.parameters().end());
+        const auto placed = [&](const Factor& f) {
+            return holds(down, f) || holds(across, f) || holds(pooled, f);
+        };
+        if (!placed(runs.subject()) && !placed(runs.group())) {
+            Factors& side = layout.rows.empty() || !layout.columns.empty() ? down : across;
+            if (runs.subject().varies_in(rows) || down.empty())
+                side.insert(side.begin(), &runs.subject());
+        }
+        Factors ignored = pooled;
+        std::ranges::copy_if(runs.parameters(), std::back_inserter(ignored),
+                             [&](auto f) { return placed(*f); });
+        variants_ = runs.settings_ignoring(ignored);
+        variants_.name = "method";
+        if (replace_method_key(down) || replace_method_key(across) || holds(pooled, runs.method()))
+            return;
+        if (variants_.varies_in(rows) || down.size() + across.size() < 2) {
+            (layout.columns.empty() && across.empty() && !down.empty() && layout.metrics.size() == 1
+                 ? across
+                 : down)
+                .push_back(&variants_);
+        }
+    }
+    Axes(const Axes&) = delete;
+    Axes& operator=(const Axes&) = delete;
+
+private:
+    static Factors resolve(const Runs& runs, const std::vector<Value>& names) {
+        Factors factors;
+        for (const Value& name : names)
+            std::ranges::copy(runs.named(name.text()), std::back_inserter(factors));
+        return factors;
+    }
+
+    /// The last of method, label and setting becomes as fine as it must be.
+    bool replace_method_key(Factors& side) const {
+        const Factors kinds{&runs_.method(), &runs_.label(), &runs_.setting()};
+        const auto found =
+            std::find_first_of(side.rbegin(), side.rend(), kinds.begin(), kinds.end());
+        if (found != side.rend()) *found = &variants_;
+        return found != side.rend();
+    }
+
+    const Runs& runs_;
+    Factor variants_;
+};
+
+/// The baseline's runs, split like the table by subject and by the parameters that it sweeps.
+class Reference {
+public:
+    Reference(const Inquiry& inquiry, const Layout& layout, const Factors& keys, RowSpan shown)
+        : rows_(baseline_rows(inquiry, layout, shown)),
+          shared_(shared_keys(inquiry.runs, keys)),
+          groups_(rows_, shared_) {
+        for (std::size_t i = 0; i < groups_.size(); ++i) group_with_[codes_at(groups_[i][0])] = i;
+    }
+
+    const Groups& groups() const { return groups_; }
+    bool contains(RowSpan cell) const { return std::ranges::includes(rows_, cell); }
+
+    std::optional<std::size_t> group_for(std::uint32_t row) const {
+        const auto found = group_with_.find(codes_at(row));
+        return found == group_with_.end() ? std::nullopt : std::optional(found->second);
+    }
+
+private:
+    static Rows baseline_rows(const Inquiry& inquiry, const Layout& layout, RowSpan shown) {
+        const Runs& runs = inquiry.runs;
+        const auto& selector = layout.baseline ? layout.baseline : inquiry.analysis.baseline;
+        if (!selector) {
+            const Groups settings(shown, {&runs.setting()});
+            return {settings[0].begin(), settings[0].end()};
+        }
+        // The baseline need not be among the methods shown, but it shares their subjects and seeds.
+        Rows rows = selector->pick(runs, runs.all());
+        for (Selector where : {inquiry.analysis.where, layout.where}) {
+            std::erase_if(where.conditions, [&](const Selector::Condition& condition) {
+                return std::ranges::none_of(runs.named(condition.key),
+                                            [&](const Factor* f) { return f->varies_in(rows); });
+            });
+            rows = where.filter(runs, rows);
+        }
+        return rows;
+    }
+
+    Factors shared_keys(const Runs& runs, const Factors& keys) const {
+        Factors shared;
+        std::ranges::copy_if(keys, std::back_inserter(shared), [&](const Factor* key) {
+            return key == &runs.subject() || key == &runs.group() ||
+                   (is_parameter(key->name) && key->varies_in(rows_));
+        });
+        return shared;
+    }
+
+    std::vector<std::uint32_t> codes_at(std::uint32_t row) const {
+        std::vector<std::uint32_t> codes;
+        for (const Factor* factor : shared_) codes.push_back(factor->codes[row]);
+        return codes;
+    }
+
+    Rows rows_;
+    Factors shared_;
+    Groups groups_;
+    std::map<std::vector<std::uint32_t>, std::size_t> group_with_;
+};
+
+class LayoutWriter {
+public:
+    LayoutWriter(const Inquiry& inquiry, const Layout& layout, const Rows& rows)
+        : inquiry_(inquiry),
+          layout_(layout),
+          rows_(rows),
+          axes_(inquiry.runs, layout, rows),
+          pivot_(inquiry.runs, rows, axes_.down, axes_.across),
+          rules_(inquiry.analysis.rules) {
+        rules_.tests = layout.tests;
+    }
+
+    void write(Section& section, Document& document) {
+        const std::size_t statistics = layout_.statistics.size();
+        if (pivot_.size() * layout_.metrics.size() * statistics > most_table_cells) {
+            document.cautions.push_back(
+                fmt::format("The table {} would have over {}; narrow it with 'where'.",
+                            layout_.name, counted(most_table_cells, "cell")));
+            return;
+        }
+        std::vector<std::string> parts;
+        std::vector<Table> tests;
+        for (const Metric& metric : layout_.metrics) {
+            measured_.push_back(pivot_.measure(metric));
+            results_.emplace_back(pivot_.cells().size());
+            if (!layout_.tests.empty()) tests.push_back(test(metric));
+            for (const Statistic statistic : layout_.statistics) {
+                const bool plain = statistics == 1 && statistic == Statistic::mean;
+                parts.push_back(metric.name + (plain ? "" : " " + name_of(statistic)));
+            }
+        }
+        Table table = pivot_.table(parts, [&](std::size_t i, std::size_t part) {
+            const std::size_t metric = part / statistics;
+            Cell cell = statistic_cell(measured_[metric][i], layout_.statistics[part % statistics]);
+            if (part % statistics == 0) mark(cell, results_[metric][i], layout_.metrics[metric]);
+            return cell;
+        });
+        table.name = slug(layout_.name);
+        table.title = layout_.title;
+        table.notes = notes();
+        section.tables.push_back(std::move(table));
+        std::ranges::move(tests, std::back_inserter(section.tables));
+    }
+
+private:
+    std::string baseline_name() const {
+        const auto& selector = layout_.baseline ? layout_.baseline : inquiry_.analysis.baseline;
+        return selector ? selector->text() : inquiry_.runs.setting().text(rows_[0]);
+    }
+
+    Table test(const Metric& metric) {
+        const Factors keys = pivot_.keys();
+        const Reference reference(inquiry_, layout_, keys, rows_);
+        const Gauge gauge(inquiry_.runs, metric);
+        std::vector<Measured> baselines(reference.groups().size() + 1);
+        in_parallel(baselines.size() - 1,
+                    [&](std::size_t i) { baselines[i] = gauge.measure(reference.groups()[i]); });
+        std::vector<Contrast> contrasts;
+        std::vector<std::size_t> tested;
+        for (std::size_t i = 0; i < pivot_.cells().size(); ++i) {
+            const RowSpan cell = pivot_.cells()[i];
+            if (reference.contains(cell)) continue;
+            contrasts.push_back(
+                {{},
+                 &measured_.back()[i],
+                 &baselines[reference.group_for(cell[0]).value_or(baselines.size() - 1)]});
+            for (const Factor* key : keys) contrasts.back().keys.push_back(key_cell(*key, cell[0]));
+            tested.push_back(i);
+        }
+        run_tests(contrasts, metric, rules_);
+        for (std::size_t i = 0; i < tested.size(); ++i)
+            results_.back()[tested[i]] = contrasts[i].result;
+        std::vector<std::string> headings;
+        for (const Factor* key : keys) headings.push_back(short_name(key->name));
+        Table table = tests_table(headings, contrasts, metric, rules_);
+        table.name = slug(layout_.name + "-tests-" + metric.name);
+        table.title = fmt::format("{}: tests of {} against {}", layout_.title,
+                                  with_direction(metric), baseline_name());
+        return table;
+    }
+
+    std::vector<std::string> notes() const {
+        std::vector<std::string> words;
+        for (const Statistic statistic : layout_.statistics) words.push_back(name_of(statistic));
+        std::size_t fewest = rows_.size();
+        std::size_t most = 0;
+        std::size_t failed = 0;
+        for (const Measured& cell : measured_[0]) {
+            fewest = std::min(fewest, cell.sample.size());
+            most = std::max(most, cell.sample.size());
+            failed += cell.failed;
+        }
+        std::string note =
+            fmt::format("The {} {}over {}{}", listed(words),
+                        layout_.metrics.size() == 1 ? "of " + layout_.metrics[0].name + " " : "",
+                        fewest == most ? "" : fmt::format("{} to ", fewest), counted(most, "run"));
+        words.clear();
+        for (const Value& name : layout_.pool) words.push_back(name.text());
+        if (!words.empty()) note += ", pooled over " + listed(words);
+        if (failed > 0) note += fmt::format(", without {} that failed", fmt::group_digits(failed));
+        if (layout_.tests.empty()) return {note + '.'};
+        return {note + '.', fmt::format("+ better and − worse than {} ({}).", baseline_name(),
+                                        criterion(rules_))};
+    }
+
+    const Inquiry& inquiry_;
+    const Layout& layout_;
+    const Rows& rows_;
+    Axes axes_;
+    Pivot pivot_;
+    Rules rules_;
+    /// Both by metric, then by cell.
+    std::vector<std::vector<Measured>> measured_;
+    std::vector<std::vector<Comparison>> results_;
+};
+
+}  // namespace
+
+void add_layouts(const Inquiry& inquiry, Document& document) {
+    Section section{"Tables"};
+    for (const Layout& layout : inquiry.analysis.tables) {
+        const Rows rows = layout.where.filter(inquiry.runs, inquiry.rows);
+        if (rows.empty()) {
+            document.cautions.push_back(fmt::format("The table {} has no runs.", layout.name));
+        } else {
+            LayoutWriter(inquiry, layout, rows).write(section, document);
+        }
+    }
+    document.sections.push_back(std::move(section));
+}
+
+}  // namespace sbstlab::report

@@ -1,0 +1,82 @@
+#include "report/sections/pivot.hpp"
+
+#include <algorithm>
+
+#include "report/sections/contrasts.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+std::string heading_of(const Factors& factors, std::size_t row) {
+    std::string words;
+    Factors parameters;
+    for (const Factor* factor : factors) {
+        if (is_parameter(factor->name) || factor->name == "seed") {
+            parameters.push_back(factor);
+        } else {
+            words += (words.empty() ? "" : " ") + factor->text(row);
+        }
+    }
+    const std::string values = describe(parameters, row);
+    if (words.empty() && values.empty()) return no_number;
+    return words + (words.empty() || values.empty() ? "" : " ") + values;
+}
+
+}  // namespace
+
+Pivot::Pivot(const Runs& runs, RowSpan rows, Factors down, Factors across)
+    : runs_(runs),
+      down_(std::move(down)),
+      across_(std::move(across)),
+      cells_(rows, keys()),
+      lines_(cells_.examples(), down_),
+      columns_(cells_.examples(), across_) {}
+
+Factors Pivot::keys() const {
+    Factors all = down_;
+    all.insert(all.end(), across_.begin(), across_.end());
+    return all;
+}
+
+std::vector<Measured> Pivot::measure(const Metric& metric) const {
+    const Gauge gauge(runs_, metric);
+    std::vector<Measured> measured(cells_.size());
+    in_parallel(cells_.size(), [&](std::size_t i) { measured[i] = gauge.measure(cells_[i]); });
+    return measured;
+}
+
+Table Pivot::table(const std::vector<std::string>& parts,
+                   const std::function<Cell(std::size_t, std::size_t)>& content) const {
+    Table table{.keys = down_.size()};
+    for (const Factor* factor : down_) table.columns.push_back({short_name(factor->name)});
+    for (const std::uint32_t row : columns_.examples()) {
+        const std::string heading = across_.empty() ? "" : heading_of(across_, row);
+        for (const std::string& part : parts) {
+            const bool alone = parts.size() == 1 && !across_.empty();
+            table.columns.push_back(alone ? Column{heading}
+                                          : Column{.heading = part, .group = heading});
+        }
+    }
+    for (const std::uint32_t row : lines_.examples()) {
+        std::vector<Cell>& cells = table.rows.emplace_back().cells;
+        for (const Factor* factor : down_) cells.push_back(key_cell(*factor, row));
+        cells.resize(table.columns.size(), word_cell(no_number));
+    }
+    in_parallel(cells_.size(), [&](std::size_t i) {
+        const std::size_t first = down_.size() + columns_.membership()[i] * parts.size();
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            table.rows[lines_.membership()[i]].cells[first + part] = content(i, part);
+        }
+    });
+    // Rows with the same first key stand together.
+    if (down_.size() < 2) return table;
+    const Groups blocks(lines_.examples(), {down_[0]});
+    std::vector<std::vector<Row>> sorted(blocks.size());
+    for (std::size_t i = 0; i < table.rows.size(); ++i)
+        sorted[blocks.membership()[i]].push_back(std::move(table.rows[i]));
+    table.rows.clear();
+    for (std::vector<Row>& block : sorted) std::ranges::move(block, std::back_inserter(table.rows));
+    return table;
+}
+
+}  // namespace sbstlab::report

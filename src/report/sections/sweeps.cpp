@@ -1,0 +1,152 @@
+#include "report/sections/sweeps.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "report/output/cells.hpp"
+#include "stats/correlation.hpp"
+
+namespace sbstlab::report {
+namespace {
+
+/// Beyond this, the pairs of factors would swamp the table.
+constexpr std::size_t most_interacting = 6;
+
+Term main_term(std::string name, Term::Kind kind, const stats::Outcomes& outcomes,
+               const stats::Levels& levels) {
+    const stats::Outcomes means = stats::level_means(outcomes, levels);
+    std::vector<double> by_level(levels.count);
+    for (std::size_t level = 0; level < levels.count; ++level)
+        by_level[level] = stats::mean_of(means.of(level));
+    const auto [lowest, highest] = std::ranges::minmax(by_level);
+    const stats::Effect effect = stats::main_effect(outcomes, levels);
+    return {std::move(name), kind, effect, stats::undefined, effect.absent ? 0 : highest - lowest};
+}
+
+/// Each seed gives a slope of its own, and those are independent.
+stats::Estimate trend_of(const Response& response, const Factor& component, double alpha) {
+    const stats::Outcomes& outcomes = response.outcomes;
+    std::vector<double> tenths;
+    for (const std::uint32_t row : response.sweep->settings)
+        tenths.push_back(10 * component.number(row));
+    std::vector<double> values(outcomes.settings);
+    std::vector<double> slopes(outcomes.seeds);
+    for (std::size_t seed = 0; seed < outcomes.seeds; ++seed) {
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = outcomes.of(i)[seed];
+        slopes[seed] = stats::slope(tenths, values);
+    }
+    return stats::Sample(std::move(slopes)).mean_interval(alpha);
+}
+
+void add_components(Response& response, const SweptFactor& factor, double alpha) {
+    for (const Factor* column : factor.columns) {
+        const stats::Levels levels = levels_in(response.sweep->settings, {column});
+        if (levels.count < 2) continue;
+        Term term =
+            main_term(short_name(column->name), Term::Kind::component, response.outcomes, levels);
+        if (!term.effect.absent) term.trend = trend_of(response, *column, alpha);
+        response.terms.push_back(std::move(term));
+    }
+}
+
+void find_terms(Response& response, const Inquiry& inquiry) {
+    const Sweep& sweep = *response.sweep;
+    const auto& factors = sweep.factors;
+    const bool sampled =
+        std::ranges::count(inquiry.runs.results().designs, sweep.label, &SampledDesign::label) > 0;
+    stats::Levels each{std::vector<std::uint32_t>(sweep.settings.size()), sweep.settings.size()};
+    std::iota(each.of.begin(), each.of.end(), 0);
+    const std::string whole = factors.size() == 1 && !sampled ? factors[0].name : "all settings";
+    response.terms.push_back(main_term(whole, Term::Kind::whole, response.outcomes, each));
+    // Otherwise one factor's effect would carry another's.
+    if (sampled || !sweep.factorial()) return;
+    for (const SweptFactor& factor : factors) {
+        if (factors.size() > 1)
+            response.terms.push_back(
+                main_term(factor.name, Term::Kind::factor, response.outcomes, factor.levels));
+        if (factor.mixture) add_components(response, factor, inquiry.analysis.rules.alpha);
+    }
+    for (std::size_t i = 0; i < factors.size() && factors.size() <= most_interacting; ++i) {
+        for (std::size_t j = i + 1; j < factors.size(); ++j) {
+            response.terms.push_back(
+                {factors[i].name + " × " + factors[j].name, Term::Kind::interaction,
+                 stats::interaction(response.outcomes, factors[i].levels, factors[j].levels)});
+        }
+    }
+}
+
+void adjust_terms(std::vector<Response>& responses, const Metric& metric,
+                  stats::Adjustment adjustment) {
+    std::vector<Term*> family;
+    std::vector<double> p;
+    for (Response& response : responses) {
+        if (response.metric != &metric) continue;
+        for (Term& term : response.terms) {
+            family.push_back(&term);
+            p.push_back(term.effect.p);
+        }
+    }
+    p = stats::adjust(std::move(p), adjustment);
+    for (std::size_t i = 0; i < p.size(); ++i) family[i]->adjusted_p = p[i];
+}
+
+}  // namespace
+
+std::string Response::title(double alpha) const {
+    if (terms[0].effect.absent) return sweep->subject + " (all equal)";
+    const bool noise =
+        std::ranges::all_of(terms, [&](const Term& term) { return term.adjusted_p > alpha; });
+    return sweep->subject + (noise ? " (within noise)" : "");
+}
+
+std::vector<Response> analyse_sweeps(const Inquiry& inquiry, std::span<const Sweep> sweeps) {
+    const std::vector<Metric>& metrics = inquiry.analysis.metrics;
+    std::vector<Response> responses(sweeps.size() * metrics.size());
+    in_parallel(responses.size(), [&](std::size_t i) {
+        const Sweep& sweep = sweeps[i / metrics.size()];
+        const Metric& metric = metrics[i % metrics.size()];
+        auto outcomes =
+            sweep.settings.size() > 1 ? sweep.outcomes(inquiry.runs, metric) : std::nullopt;
+        if (!outcomes) return;
+        const Gauge gauge(inquiry.runs, metric);
+        responses[i] = {
+            &sweep, &metric, std::move(*outcomes),
+            std::ranges::any_of(sweep.grid, [&](auto row) { return gauge.capped(row); })};
+        find_terms(responses[i], inquiry);
+    });
+    std::erase_if(responses, [](const Response& response) { return !response.sweep; });
+    for (const Metric& metric : metrics)
+        adjust_terms(responses, metric, inquiry.analysis.rules.adjustment);
+    for (auto first = responses.begin(); first != responses.end();) {
+        const auto last = std::find_if(first, responses.end(),
+                                       [&](const Response& r) { return r.sweep != first->sweep; });
+        const auto varying = std::find_if(first, last, [](const Response& r) {
+            return !r.terms[0].effect.absent && r.metric->better != Metric::Better::neither;
+        });
+        (varying == last ? first : varying)->leading = true;
+        first = last;
+    }
+    return responses;
+}
+
+std::vector<std::size_t> sorted_levels(const SweptFactor& factor) {
+    std::vector<std::size_t> levels(factor.levels.count);
+    std::iota(levels.begin(), levels.end(), 0);
+    const auto number = [&](std::size_t level) {
+        return factor.columns[0]->number(factor.examples[level]);
+    };
+    if (std::ranges::none_of(levels, [&](auto level) { return std::isnan(number(level)); })) {
+        std::ranges::stable_sort(levels, {}, number);
+    }
+    return levels;
+}
+
+Cell influence_cell(double adjusted_p, bool absent, double alpha) {
+    if (absent) return word_cell("no difference on any seed", Tone::faint);
+    if (std::isnan(adjusted_p)) return word_cell("too few seeds to test", Tone::faint);
+    if (adjusted_p > alpha) return word_cell("no detectable difference", Tone::faint);
+    return word_cell("matters", Tone::good);
+}
+
+}  // namespace sbstlab::report

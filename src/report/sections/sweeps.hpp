@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/data/lineup.hpp"
+#include "report/output/document.hpp"
+
+/// What the parts of the sensitivity sections share.
+namespace sbstlab::report {
+
+/// One line of an analysis of variance.
+struct Term {
+    enum class Kind { whole, factor, component, interaction };
+
+    std::string name;
+    Kind kind = Kind::whole;
+    stats::Effect effect;
+    double adjusted_p = stats::undefined;
+    /// The highest mean of a level less the lowest.
+    double spread = stats::undefined;
+    /// For a component of weights: the change when it gains 0.1 and the others lose as much.
+    stats::Estimate trend;
+};
+
+/// One metric over one sweep.
+struct Response {
+    const Sweep* sweep = nullptr;
+    const Metric* metric = nullptr;
+    stats::Outcomes outcomes;
+    bool capped = false;
+    /// The first of the report's metrics that varies over this sweep: the one to show and draw.
+    bool leading = false;
+    /// The first is of all settings together.
+    std::vector<Term> terms;
+
+    /// "triangle", or "triangle (within noise)".
+    std::string title(double alpha) const;
+};
+
+/// For the sweeps of one label: by sweep, then by metric, with p adjusted within each metric.
+std::vector<Response> analyse_sweeps(const Inquiry& inquiry, std::span<const Sweep> sweeps);
+
+/// A factor's levels by their values if those are numbers, else in the spec's order.
+std::vector<std::size_t> sorted_levels(const SweptFactor& factor);
+
+/// Ternary plots, main effects and heat maps of the leading responses.
+void add_sweep_figures(const std::vector<Response>& responses, const Inquiry& inquiry,
+                       Section& section);
+
+/// Indices from a Latin hypercube or Sobol design.
+void add_indices(const Inquiry& inquiry, const SampledDesign& design, std::span<const Sweep> sweeps,
+                 Section& section);
+
+/// For a p that was adjusted, of an effect on the outcome.
+Cell influence_cell(double adjusted_p, bool absent, double alpha);
+
+}  // namespace sbstlab::report
