@@ -1,0 +1,101 @@
+#include "spec/subject_entry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "spec/document.hpp"
+
+namespace sbstlab {
+namespace {
+
+constexpr std::size_t longest_subject_name = 200;
+
+std::string expand_variables(const Value& path) {
+    std::string text = path.text();
+    if (text.starts_with("~/")) text.replace(0, 1, "${HOME}");
+    for (std::size_t start = 0; (start = text.find("${", start)) != std::string::npos;) {
+        const std::size_t end = text.find('}', start);
+        if (end == std::string::npos) path.fail("'${' is never closed");
+        const std::string name = text.substr(start + 2, end - start - 2);
+        const char* const value = std::getenv(name.c_str());
+        if (value == nullptr) path.fail(fmt::format("the variable {} is not set", name));
+        text.replace(start, end + 1 - start, value);
+        start += std::string_view(value).size();
+    }
+    return text;
+}
+
+bool is_folder(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    return std::filesystem::is_directory(path, unreadable);
+}
+
+bool is_bare_name(const std::string& path) {
+    return !path.empty() && !path.starts_with('.') && path.find('/') == std::string::npos;
+}
+
+std::vector<std::string> shipped_names(const Study& study, const Environment& environment) {
+    std::vector<std::string> names;
+    if (!study.shipped) return names;
+    for (const ShippedSubject& subject : study.shipped(environment)) names.push_back(subject.name);
+    return names;
+}
+
+bool is_shipped(const std::string& path, const Study& study, const Environment& environment) {
+    return is_bare_name(path) && (is_folder(environment.shipped_subjects / path) ||
+                                  std::ranges::count(shipped_names(study, environment), path) > 0);
+}
+
+std::string read_short_text(const Value& value) {
+    if (value.text().empty() || value.text().size() > longest_subject_name) {
+        value.fail(fmt::format("must have 1 to {} bytes", longest_subject_name));
+    }
+    return value.text();
+}
+
+}  // namespace
+
+SubjectEntry read_subject_entry(const Study& study, const Value& given,
+                                const std::filesystem::path& base, const Environment& environment) {
+    const Value item =
+        given.is_map() ? given : with_entry(Value::empty(given.location(), ""), "path", given);
+    auto keys = study.subject_keys;
+    keys.insert(keys.begin(), {"path", "name", "group"});
+    item.allow_keys(keys);
+    if (const auto group = item.find("group")) read_short_text(*group);
+
+    const auto name = item.find("name");
+    const Value typed = name && !item.find("path") ? *name : item.at("path");
+    std::string path = expand_variables(typed);
+    SubjectEntry entry;
+    if (is_shipped(path, study, environment)) {
+        entry.folder = environment.shipped_subjects / path;
+    } else if (!path.empty() && is_folder(base / path)) {
+        // The name comes from the path as typed, not from the target of a link.
+        entry.folder =
+            (std::filesystem::absolute(base / path) / "").lexically_normal().parent_path();
+        if (!is_folder(entry.folder)) entry.folder = std::filesystem::canonical(base / path);
+        path = entry.folder;
+    } else if (const auto names = shipped_names(study, environment);
+               is_bare_name(path) && !names.empty()) {
+        throw InputError(typed.location(),
+                         unknown_name("subject", path, names) + ", or the path of a folder");
+    } else {
+        typed.fail(fmt::format("there is no folder {}", (base / path).lexically_normal().string()));
+    }
+    entry.name = name ? read_short_text(*name) : entry.folder.filename().string();
+    entry.item = with_text(with_text(item, "path", path), "name", entry.name);
+    return entry;
+}
+
+Digest subject_keys_digest(const Study& study, const SubjectEntry& entry) {
+    Digest digest;
+    for (const std::string& key : study.subject_keys) {
+        if (const auto value = entry.item.find(key)) digest.add(key).add(to_yaml(*value));
+    }
+    return digest;
+}
+
+}  // namespace sbstlab

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/study.hpp"
+
+namespace sbstlab {
+
+/// Finds the subject that an item of `subjects` names: a shipped one, or a folder relative to
+/// `base`. The entry's item has `name` filled in, and a `path` that holds from any folder.
+SubjectEntry read_subject_entry(const Study& study, const Value& item,
+                                const std::filesystem::path& base, const Environment& environment);
+
+/// Of the keys that the study reads from the item.
+Digest subject_keys_digest(const Study& study, const SubjectEntry& entry);
+
+}  // namespace sbstlab
