@@ -3,6 +3,7 @@
 function(sbstlab_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer REGISTERS "" USES)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
     add_library(sbstlab_${name} STATIC ${sources})
     target_include_directories(sbstlab_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(sbstlab_${name} PUBLIC ${layer_USES})

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 # tests/LAYER/*.cpp test the library of that name. Tests of whole commands are in tests/cli.
 file(GLOB entries RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 foreach(layer ${entries})
-    if(TARGET sbstlab::${layer})
+    if(TARGET sbstlab::${layer} AND NOT layer STREQUAL cli)
         file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
         add_executable(${layer}_tests ${sources})
         target_link_libraries(${layer}_tests PRIVATE sbstlab::${layer} GTest::gmock

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "spec/experiment.hpp"
+#include "store/folder.hpp"
+
+/// What the commands that take a spec have in common.
+namespace sbstlab::cli {
+
+/// Reads the first operand with `--set` applied, opens its subjects and validates everything.
+Experiment load_experiment(const Arguments& arguments);
+
+Option out_option();
+/// `--out`, or else results/NAME.
+std::filesystem::path result_folder(const Arguments& arguments, const Plan& plan);
+
+/// Writes the folder's report and prints its short form.
+void print_report(const ResultFolder& folder);
+
+}  // namespace sbstlab::cli
