@@ -15,7 +15,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 
 # Lowest layer first.
 foreach(layer core spec store stats report runner search probe instrument program generation
-              suite regression cli)
+              suite solver regression cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
         add_subdirectory(src/${layer})
     endif()

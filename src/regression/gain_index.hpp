@@ -1,0 +1,178 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <boost/align/aligned_allocator.hpp>
+#include <numeric>
+
+#include "regression/greedy.hpp"
+
+/// The two ways in which additional greedy keeps every row's gain current. Each indexes some
+/// distinct rows, whose positions are called slots. cover() marks a row's columns as covered, and
+/// for each that is new takes its weight, shifted left, off the keys of the slots that have it.
+namespace sbstlab::gains {
+
+template <class Item>
+using Aligned = std::vector<Item, boost::alignment::aligned_allocator<Item, 64>>;
+
+/// Arrays by slot are padded to a multiple of this, so that vector loops need no remainder.
+inline constexpr std::size_t lanes = 16;
+
+inline std::size_t padded(std::size_t slots) { return (slots + lanes - 1) / lanes * lanes; }
+
+/// For each run of 32 columns, the bits of all slots side by side.
+class DenseIndex {
+public:
+    /// Cheap to build, but so is a pass over a dead slot.
+    static constexpr double rebuild_at = 0.6;
+
+    DenseIndex(const Greedy& greedy, std::span<const std::uint32_t> rows)
+        : greedy_(greedy),
+          stride_(padded(rows.size())),
+          stripes_(stride_ * 2 * greedy.matrix.bits(0).size()) {
+        const std::size_t stride = stride_;
+        for (std::size_t slot = 0; slot < rows.size(); ++slot) {
+            std::uint32_t* stripe = stripes_.data() + slot;
+            for (const std::uint64_t word : greedy.matrix.bits(rows[slot])) {
+                stripe[0] = static_cast<std::uint32_t>(word);
+                stripe[stride] = static_cast<std::uint32_t>(word >> 32);
+                stripe += 2 * stride;
+            }
+        }
+    }
+
+    template <class Key>
+    void cover(std::uint32_t row, std::uint64_t* covered, Key* keys, int shift) const {
+        const auto bits = greedy_.matrix.bits(row);
+        for (std::size_t word = 0; word < bits.size(); ++word) {
+            const std::uint64_t fresh = bits[word] & ~covered[word];
+            if (fresh == 0) continue;
+            covered[word] |= fresh;
+            if (greedy_.weights.empty()) {
+                subtract_counts(2 * word, fresh, keys, shift);
+            } else {
+                subtract_weights(64 * word, fresh, keys, shift);
+            }
+        }
+    }
+
+private:
+    template <class Key>
+    void subtract_counts(std::size_t stripe, std::uint64_t fresh, Key* __restrict keys,
+                         int shift) const {
+        const std::size_t slots = stride_ / lanes * lanes;
+        const std::uint32_t* const low = stripes_.data() + stripe * slots;
+        const std::uint32_t* const high = low + slots;
+        const auto low_mask = static_cast<std::uint32_t>(fresh);
+        const auto high_mask = static_cast<std::uint32_t>(fresh >> 32);
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            const Key lost =
+                std::popcount(low[slot] & low_mask) + std::popcount(high[slot] & high_mask);
+            keys[slot] -= lost << shift;
+        }
+    }
+
+    template <class Key>
+    void subtract_weights(std::size_t first_column, std::uint64_t fresh, Key* __restrict keys,
+                          int shift) const {
+        const std::size_t slots = stride_ / lanes * lanes;
+        for (; fresh != 0; fresh &= fresh - 1) {
+            const std::size_t column = first_column + std::countr_zero(fresh);
+            const std::uint32_t* const stripe = stripes_.data() + column / 32 * slots;
+            const std::uint32_t bit = 1U << column % 32;
+            const auto lost = static_cast<Key>(greedy_.weights[column] << shift);
+            for (std::size_t slot = 0; slot < slots; ++slot) {
+                keys[slot] -= (stripe[slot] & bit) != 0 ? lost : 0;
+            }
+        }
+    }
+
+    const Greedy& greedy_;
+    std::size_t stride_;
+    Aligned<std::uint32_t> stripes_;
+};
+
+/// An inverted index in blocks of slots whose keys fit the first-level cache.
+class SparseIndex {
+public:
+    static constexpr double rebuild_at = 0.8;
+
+    SparseIndex(const Greedy& greedy, std::span<const std::uint32_t> rows) : greedy_(greedy) {
+        // A block pays only if it holds several slots for each column.
+        const Lists& all = greedy.matrix.rows();
+        const std::size_t per_column =
+            small_block * all.items.size() / (all.size() * greedy.matrix.columns());
+        block_size_ = per_column >= 16 ? small_block : 1 << 16;
+        for (std::size_t first = 0; first < rows.size(); first += block_size_) {
+            add_block(rows.subspan(first, std::min(block_size_, rows.size() - first)));
+        }
+    }
+
+    template <class Key>
+    void cover(std::uint32_t row, std::uint64_t* covered, Key* keys, int shift) {
+        fresh_.clear();
+        for (const std::uint32_t column : greedy_.matrix.rows()[row]) {
+            const std::uint64_t bit = std::uint64_t{1} << column % 64;
+            if ((covered[column / 64] & bit) == 0) fresh_.push_back(column);
+            covered[column / 64] |= bit;
+        }
+        for (const Block& block : blocks_) {
+            subtract(block, keys, shift);
+            keys += block_size_;
+        }
+    }
+
+private:
+    static constexpr std::size_t small_block = 8192;
+    static constexpr std::size_t lookahead = 4;
+
+    struct Block {
+        std::vector<std::size_t> starts;
+        std::vector<std::uint16_t> slots;
+    };
+
+    [[gnu::noinline]] void add_block(std::span<const std::uint32_t> rows) {
+        const Lists& all = greedy_.matrix.rows();
+        auto& [starts, slots] = blocks_.emplace_back();
+        starts.resize(greedy_.matrix.columns() + 2);
+        for (const std::uint32_t row : rows) {
+            for (const std::uint32_t column : all[row]) ++starts[column + 2];
+        }
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        slots.resize(starts.back());
+        for (std::size_t slot = 0; slot < rows.size(); ++slot) {
+            for (const std::uint32_t column : all[rows[slot]]) slots[starts[column + 1]++] = slot;
+        }
+    }
+
+    template <class Key>
+    void subtract(const Block& block, Key* keys, int shift) const {
+        const std::uint16_t* const slots = block.slots.data();
+        for (std::size_t i = 0; i < fresh_.size(); ++i) {
+            if (i + 2 * lookahead < fresh_.size()) {
+                __builtin_prefetch(&block.starts[fresh_[i + 2 * lookahead]]);
+            }
+            if (i + lookahead < fresh_.size()) {
+                const std::uint32_t ahead = fresh_[i + lookahead];
+                for (auto at = block.starts[ahead]; at < block.starts[ahead + 1]; at += 32) {
+                    __builtin_prefetch(slots + at);
+                }
+            }
+            const std::uint32_t column = fresh_[i];
+            const auto lost =
+                static_cast<Key>((greedy_.weights.empty() ? 1 : greedy_.weights[column]) << shift);
+            const std::uint16_t* const end = slots + block.starts[column + 1];
+#pragma GCC unroll 4
+            for (const auto* slot = slots + block.starts[column]; slot != end; ++slot) {
+                keys[*slot] -= lost;
+            }
+        }
+    }
+
+    const Greedy& greedy_;
+    std::size_t block_size_ = 0;
+    std::vector<Block> blocks_;
+    std::vector<std::uint32_t> fresh_;
+};
+
+}  // namespace sbstlab::gains

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <numeric>
+
+#include "regression/method.hpp"
+
+namespace sbstlab {
+namespace {
+
+/// The units sorted by how often they are covered so far. Those with one count are a level.
+class CoverLevels {
+public:
+    explicit CoverLevels(std::size_t units)
+        : sorted_(first_tests(units)), position_(sorted_), count_(units), ends_{units} {}
+
+    std::uint32_t count(std::uint32_t unit) const { return count_[unit]; }
+
+    /// The level at `position`, from there on.
+    std::span<const std::uint32_t> level_from(std::size_t position) const {
+        if (position == sorted_.size()) return {};
+        return {&sorted_[position], ends_[count_[sorted_[position]]] - position};
+    }
+
+    void increment(std::uint32_t unit) {
+        const std::uint32_t level = count_[unit]++;
+        if (level + 1 == ends_.size()) ends_.push_back(sorted_.size());
+        move(unit, --ends_[level]);
+    }
+
+    /// Within its level only.
+    void move(std::uint32_t unit, std::size_t to) {
+        const std::uint32_t other = sorted_[to];
+        std::swap(sorted_[position_[unit]], sorted_[to]);
+        std::swap(position_[unit], position_[other]);
+    }
+
+private:
+    std::vector<std::uint32_t> sorted_, position_, count_;
+    std::vector<std::size_t> ends_;
+};
+
+/// The sorted vector of counts is greatest for the test with most units in the lowest level, then
+/// in the next, and so on. So each level filters the rivals, and no vector is sorted.
+class LexicographicSearch {
+public:
+    LexicographicSearch(const Matrix& matrix, const Order& tie_order)
+        : rows_(matrix.rows()),
+          tie_order_(tie_order),
+          rows_with_(rows_.inverted(matrix.columns())),
+          live_rows_(matrix.columns()),
+          levels_(matrix.columns()),
+          score_(rows_.size()),
+          balance_(tie_order.size() + 1) {
+        Lists row_of_rank;
+        for (const TestIndex test : tie_order) {
+            row_of_rank.items.push_back(matrix.row_of(test));
+            row_of_rank.end_list();
+        }
+        ranks_ = row_of_rank.inverted(rows_.size());
+        next_ = ranks_.starts;
+        for (std::size_t unit = 0; unit < live_rows_.size(); ++unit) {
+            live_rows_[unit] = rows_with_[unit].size();
+        }
+    }
+
+    Order run(const Limits& limits) {
+        Order order;
+        while (find_rivals()) {
+            if (order.size() % 64 == 0) limits.check();
+            const std::uint32_t row = std::ranges::min(
+                rivals_, [&](std::uint32_t a, std::uint32_t b) { return precedes(a, b); });
+            order.push_back(tie_order_[rank(row)]);
+            ++next_[row];
+            for (const std::uint32_t unit : rows_[row]) levels_.increment(unit);
+        }
+        append_rest(order, tie_order_);
+        return order;
+    }
+
+private:
+    std::uint32_t rank(std::uint32_t row) const { return ranks_.items[next_[row]]; }
+
+    /// Adds 1 to the score of each row that has `unit` and tests left, and forgets the others.
+    /// Says whether there was any.
+    bool score_rows_with(std::uint32_t unit) {
+        std::uint32_t* const rows = rows_with_.items.data() + rows_with_.starts[unit];
+        std::size_t live = live_rows_[unit];
+        for (std::size_t i = 0; i < live;) {
+            if (next_[rows[i]] == ranks_.starts[rows[i] + 1]) {
+                rows[i] = rows[--live];
+            } else if (score_[rows[i++]]++ == 0) {
+                scored_.push_back(rows[i - 1]);
+            }
+        }
+        live_rows_[unit] = live;
+        return live > 0;
+    }
+
+    void keep_best_rivals() {
+        std::uint32_t best = 0;
+        for (const std::uint32_t row : rivals_) best = std::max(best, score_[row]);
+        std::erase_if(rivals_, [&](std::uint32_t row) { return score_[row] < best; });
+        for (const std::uint32_t row : scored_) score_[row] = 0;
+        scored_.clear();
+    }
+
+    bool find_rivals() {
+        std::size_t position = spent_;
+        while (scored_.empty()) {
+            const auto level = levels_.level_from(position);
+            if (level.empty()) return false;
+            position += level.size();
+            for (const std::uint32_t unit : level) {
+                if (!score_rows_with(unit)) levels_.move(unit, spent_++);
+            }
+        }
+        rivals_ = scored_;
+        keep_best_rivals();
+        for (auto level = levels_.level_from(position); worth_filtering_by(level);
+             level = levels_.level_from(position += level.size())) {
+            for (const std::uint32_t unit : level) score_rows_with(unit);
+            keep_best_rivals();
+        }
+        return true;
+    }
+
+    /// Whether that is cheaper than comparing the rivals' whole rows.
+    bool worth_filtering_by(std::span<const std::uint32_t> level) const {
+        std::size_t work = 0;
+        for (const std::uint32_t unit : level) work += live_rows_[unit];
+        return !level.empty() && work < 2 * (rivals_.size() - 1) * rows_[rivals_[0]].size();
+    }
+
+    bool precedes(std::uint32_t a, std::uint32_t b) {
+        differing_.clear();
+        std::ranges::set_difference(rows_[a], rows_[b], std::back_inserter(differing_));
+        const std::size_t only_a = differing_.size();
+        std::ranges::set_difference(rows_[b], rows_[a], std::back_inserter(differing_));
+        for (std::size_t i = 0; i < differing_.size(); ++i) {
+            differing_[i] = levels_.count(differing_[i]);
+            balance_[differing_[i]] += i < only_a ? 1 : -1;
+        }
+        std::pair<std::uint32_t, bool> verdict{UINT32_MAX, rank(a) < rank(b)};
+        for (const std::uint32_t level : differing_) {
+            const int balance = std::exchange(balance_[level], 0);
+            if (balance != 0 && level < verdict.first) verdict = {level, balance > 0};
+        }
+        return verdict.second;
+    }
+
+    const Lists& rows_;
+    const Order& tie_order_;
+    /// By row: the ranks of its tests, and where its untaken ones start.
+    Lists ranks_;
+    std::vector<std::size_t> next_;
+    /// By unit. Only so many rows at the front of a list may still have tests.
+    Lists rows_with_;
+    std::vector<std::size_t> live_rows_;
+    CoverLevels levels_;
+    /// So many units at the front of the levels have no test left.
+    std::size_t spent_ = 0;
+    std::vector<std::uint32_t> score_, scored_, rivals_, differing_;
+    std::vector<int> balance_;
+};
+
+struct Lexicographic : TiedOptions {
+    Answer run(Task& task) const {
+        const Matrix& matrix = task.matrix(features);
+        return {LexicographicSearch(matrix, task.tie_order(ties, matrix)).run(task.limits())};
+    }
+};
+
+const Registration lexicographic_method(
+    suite_method<Lexicographic>({"prioritization", "lexicographic",
+                                 "The test that most helps the least covered units comes next",
+                                 "Eghbali and Tahvildari 2016", __FILE__}));
+
+}  // namespace
+}  // namespace sbstlab
