@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace sbstlab {
+
+/// A C type, as far as it matters for making inputs. Types refer to each other by index.
+struct CType {
+    enum class Kind { opaque, nothing, integer, real, array, pointer, record };
+    struct Field {
+        std::string name;
+        int type = 0;
+    };
+
+    Kind kind = Kind::opaque;
+    std::string spelling;
+    int bits = 0;
+    bool is_signed = false;
+    /// Plain `char`, of which strings are made.
+    bool is_character = false;
+    bool is_constant = false;
+    std::map<std::string, std::int64_t> enumerators;
+    /// Of an array or a pointer.
+    int element = 0;
+    /// Of an array, or of a parameter declared as one. Otherwise 0.
+    std::int64_t length = 0;
+    /// Of a struct; a union has its first member only.
+    std::vector<Field> fields;
+};
+
+struct Signature {
+    /// The source that defines the function.
+    int source = 0;
+    int result = 0;
+    std::vector<CType::Field> parameters;
+    std::vector<CType> types;
+};
+
+/// An operand of `&&`, `||` or `?:`, the test of a branch or loop, or a label of a switch.
+/// Condition c has the outcomes 2c (false) and 2c + 1 (true).
+struct Condition {
+    int function = 0;
+    int line = 0;
+    int column = 0;
+    std::string text;
+    /// A switch is a chain of conditions. Missing a label is a branch only at the last: `default`.
+    bool false_is_branch = true;
+};
+
+/// A step of a function's control flow: its entry (node 0), a condition or a call.
+struct FlowNode {
+    static constexpr int leaves = -1;
+
+    int condition = -1;
+    /// The functions that a call may enter.
+    std::vector<int> callees;
+    /// For each outcome, or for the one way on, the nodes that can come next. There are several
+    /// only after a computed goto, and none before an endless loop without conditions.
+    std::vector<std::vector<int>> next;
+};
+
+struct Function {
+    std::string name;
+    std::string file;
+    int line = 0;
+    /// As they stand in the source, signature included; those inside macros do not count.
+    std::vector<std::string> keywords;
+    /// A hash of the code, without layout and comments.
+    std::string fingerprint;
+    std::vector<FlowNode> flow;
+};
+
+/// Something a subject does whose effects cannot be checked.
+struct ForeignUse {
+    std::string name;
+    std::string file;
+    int line = 0;
+};
+
+/// What the instrumenter learns about the functions that the tested one can reach.
+struct Description {
+    Signature signature;
+    /// The tested function first, then in source order.
+    std::vector<Function> functions;
+    /// Those of one function stand together.
+    std::vector<Condition> conditions;
+    /// Every file read, except the system's headers. The sites of findings index this.
+    std::vector<std::string> files;
+    /// If there is any, the subject runs in the sandbox.
+    std::vector<ForeignUse> foreign;
+    /// Set instead of the above if the sources do not define the function asked for.
+    std::string missing_function;
+    std::vector<std::string> defined_functions;
+
+    /// Each function has a feature bit for being entered. Those of the keywords start at the next
+    /// word, in the order of the functions.
+    std::size_t first_keyword_bit() const { return (functions.size() + 63) / 64 * 64; }
+    std::size_t feature_words() const;
+};
+
+/// What sbstlab-instrument is asked to do. Without a driver it only describes.
+struct InstrumentRequest {
+    std::vector<std::string> sources;
+    std::vector<std::string> flags;
+    std::string function;
+    std::string setup;
+    /// C that defines sbst_driver, to be appended to the source of the tested function.
+    std::string driver;
+    int driver_source = 0;
+    /// Values of the runtime's constants, by name.
+    std::map<std::string, std::uint64_t> constants;
+    std::vector<std::uint32_t> path_table;
+    /// Each function's first row.
+    std::vector<std::uint32_t> path_starts;
+    /// Receives description.json and, given a driver, lean.bc and detailed.bc.
+    std::string output;
+};
+
+/// Of the instrumenter's and the runtime's sources, and of Clang's version.
+extern const char* const instrumenter_digest;
+
+std::string to_json_text(const Description& description);
+std::string to_json_text(const InstrumentRequest& request);
+Description parse_description(const std::string& json);
+InstrumentRequest parse_instrument_request(const std::string& json);
+
+}  // namespace sbstlab

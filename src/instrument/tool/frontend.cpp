@@ -1,0 +1,173 @@
+#include "instrument/tool/frontend.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Linker/Linker.h>
+
+#include <set>
+
+#include "instrument/tool/marking.hpp"
+#include "instrument/tool/signature.hpp"
+
+namespace sbstlab::instrument {
+namespace {
+
+// clang-format off
+constexpr std::array fixed_flags{
+    "-x", "c", "-c", "-std=gnu17", "-fPIC", "-w", "-ferror-limit=5",
+    // What GCC 12 only warns about.
+    "-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion",
+    "-Wno-incompatible-function-pointer-types", "-Wno-return-mismatch"};
+
+// These follow the user's flags, so that they win.
+constexpr std::array overriding_flags{
+    // Bodies of inline functions are wanted, but neither optimisation nor the library's macros.
+    "-O1", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
+    "-U__OPTIMIZE__", "-D__NO_INLINE__", "-D__NO_CTYPE", "-U_FORTIFY_SOURCE",
+    "-fno-stack-protector", "-fno-sanitize=all", "-gline-tables-only", "-fdebug-compilation-dir=.",
+    // Undefined behaviour gets one meaning on every machine.
+    "-fwrapv", "-ftrivial-auto-var-init=zero", "-fno-fast-math", "-ffp-contract=off",
+    "-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-march=x86-64"};
+// clang-format on
+
+struct Unit {
+    const InstrumentRequest& request;
+    int source;
+    Marks& marks;
+    Description& description;
+    TypedKeywords keywords;
+};
+
+class MarkingConsumer : public clang::ASTConsumer {
+public:
+    explicit MarkingConsumer(Unit& unit) : unit_(unit) {}
+
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+        for (clang::Decl* declaration : group) {
+            auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+            if (function != nullptr && is_users(*function)) mark(*function);
+        }
+        return true;
+    }
+
+private:
+    static bool is_users(const clang::FunctionDecl& function) {
+        const clang::ASTContext& context = function.getASTContext();
+        return function.doesThisDeclarationHaveABody() &&
+               !context.getDiagnostics().hasErrorOccurred() &&
+               !context.getSourceManager().isInSystemHeader(function.getLocation()) &&
+               !function.getName().starts_with("sbst_");
+    }
+
+    void mark(clang::FunctionDecl& function) {
+        const int index = mark_function(function, unit_.keywords, unit_.marks);
+        const bool tested = function.getName() == unit_.request.function && unit_.marks.tested < 0;
+        const bool setup = function.getName() == unit_.request.setup && function.param_empty();
+        if (tested) {
+            unit_.marks.tested = index;
+            unit_.description.signature = read_signature(function);
+            unit_.description.signature.source = unit_.source;
+        }
+        if (setup) unit_.marks.setup = index;
+        // Otherwise no code is made for a static function that nothing calls.
+        if (tested || setup)
+            function.addAttr(clang::UsedAttr::CreateImplicit(function.getASTContext()));
+    }
+
+    Unit& unit_;
+};
+
+class MarkingAction : public clang::EmitLLVMOnlyAction {
+public:
+    MarkingAction(llvm::LLVMContext& context, Unit& unit)
+        : EmitLLVMOnlyAction(&context), unit_(unit) {}
+
+protected:
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                          llvm::StringRef file) override {
+        clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+        preprocessor.setPredefines(preprocessor.getPredefines() + marker_declarations);
+        preprocessor.setTokenWatcher([this, &preprocessor](const clang::Token& token) {
+            note_keyword(preprocessor, token);
+        });
+        std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<MarkingConsumer>(unit_));
+        consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+        return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+    }
+
+private:
+    void note_keyword(const clang::Preprocessor& preprocessor, const clang::Token& token) {
+        if (token.isAnnotation() || clang::tok::getKeywordSpelling(token.getKind()) == nullptr)
+            return;
+        const clang::SourceManager& sources = preprocessor.getSourceManager();
+        const clang::SourceLocation typed = sources.getFileLoc(token.getLocation());
+        const llvm::StringRef word = token.getIdentifierInfo()->getName();
+        if (typed == sources.getSpellingLoc(token.getLocation()) && !word.starts_with("__")) {
+            unit_.keywords[typed] = word;
+        }
+    }
+
+    Unit& unit_;
+};
+
+std::shared_ptr<clang::CompilerInvocation> invocation_for(const Unit& unit) {
+    const std::string& path = unit.request.sources[unit.source];
+    std::vector<const char*> words{SBSTLAB_CLANG};
+    words.insert(words.end(), fixed_flags.begin(), fixed_flags.end());
+    for (const std::string& flag : unit.request.flags) words.push_back(flag.c_str());
+    words.insert(words.end(), overriding_flags.begin(), overriding_flags.end());
+    words.insert(words.end(), {"--", path.c_str()});
+    std::shared_ptr invocation = clang::createInvocation(words);
+    if (invocation && !unit.request.driver.empty() && unit.source == unit.request.driver_source) {
+        const auto original = llvm::MemoryBuffer::getFile(path);
+        if (!original) return nullptr;
+        const std::string text =
+            (*original)->getBuffer().str() + "\n\n#line 1 \"<driver>\"\n" + unit.request.driver;
+        invocation->getPreprocessorOpts().addRemappedFile(
+            path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+    }
+    return invocation;
+}
+
+std::unique_ptr<llvm::Module> compile_unit(Unit unit, llvm::LLVMContext& context,
+                                           std::set<std::string>& files) {
+    const auto invocation = invocation_for(unit);
+    if (!invocation) return nullptr;
+    clang::CompilerInstance compiler;
+    compiler.setInvocation(invocation);
+    compiler.createDiagnostics();
+    const auto read = std::make_shared<clang::DependencyCollector>();
+    compiler.addDependencyCollector(read);
+    MarkingAction action(context, unit);
+    if (!compiler.ExecuteAction(action)) return nullptr;
+    for (const std::string& file : read->getDependencies()) files.insert(file);
+    return action.takeModule();
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
+                                             llvm::LLVMContext& context, Marks& marks,
+                                             Description& description) {
+    std::unique_ptr<llvm::Module> linked;
+    std::set<std::string> files;
+    for (int source = 0; source < static_cast<int>(request.sources.size()); ++source) {
+        auto module = compile_unit({request, source, marks, description}, context, files);
+        if (!module) return nullptr;
+        if (!linked) {
+            linked = std::move(module);
+        } else if (llvm::Linker::linkModules(*linked, std::move(module))) {
+            return nullptr;
+        }
+    }
+    description.files.assign(files.begin(), files.end());
+    return linked;
+}
+
+}  // namespace sbstlab::instrument

@@ -1,0 +1,33 @@
+find_package(Clang REQUIRED CONFIG HINTS /usr/lib/llvm-19 GLOBAL)
+if(NOT LLVM_VERSION_MAJOR EQUAL 19)
+    message(FATAL_ERROR "Found Clang ${LLVM_VERSION}; set Clang_DIR to that of Clang 19")
+endif()
+find_program(SBSTLAB_CLANG NAMES clang-19 clang HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+set(SBSTLAB_LLVM_VERSION ${LLVM_VERSION} PARENT_SCOPE)
+set(SBSTLAB_LLVM_INCLUDES ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS} PARENT_SCOPE)
+
+# The runtime is bitcode, so that its probes and checks are inlined into each subject.
+file(GLOB runtime_sources CONFIGURE_DEPENDS *.c *.h)
+add_custom_command(
+    OUTPUT runtime.bc
+    COMMAND ${SBSTLAB_CLANG} -std=gnu17 -O2 -fPIC -fno-strict-aliasing -Wall -Werror
+            -U_FORTIFY_SOURCE -fno-stack-protector -I${PROJECT_SOURCE_DIR}/src -c -emit-llvm
+            ${CMAKE_CURRENT_SOURCE_DIR}/runtime.c -o runtime.bc
+    DEPENDS ${runtime_sources}
+    VERBATIM)
+add_custom_command(
+    OUTPUT runtime.o
+    COMMAND ${CMAKE_LINKER} -r -b binary -z noexecstack runtime.bc -o runtime.o
+    DEPENDS runtime.bc
+    VERBATIM)
+add_library(sbstlab_runtime STATIC runtime.o)
+set_target_properties(sbstlab_runtime PROPERTIES LINKER_LANGUAGE C)
+
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+find_path(SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
+add_executable(sbstlab-sandbox sandbox.c)
+target_include_directories(sbstlab-sandbox PRIVATE ${PROJECT_SOURCE_DIR}/src ${SECCOMP_INCLUDE_DIR})
+target_link_libraries(sbstlab-sandbox PRIVATE ${SECCOMP_LIBRARY} ${CMAKE_DL_LIBS})
+# A sanitizer's own system calls would not pass the filter.
+target_compile_options(sbstlab-sandbox PRIVATE -fno-sanitize=all)
+target_link_options(sbstlab-sandbox PRIVATE -fno-sanitize=all)

@@ -1,0 +1,91 @@
+/* What a built subject and the program that runs it agree on. Both C and C++ read this. */
+#pragma once
+
+#include <stdint.h>
+
+/* How an execution ended. */
+enum sbst_ending {
+    SBST_RETURNED,
+    SBST_BAD_READ,
+    SBST_BAD_WRITE,
+    SBST_BAD_FREE,
+    SBST_BAD_CALL,
+    SBST_BAD_DIVISION,
+    SBST_STEP_LIMIT,
+    SBST_STACK_LIMIT,
+    SBST_HEAP_LIMIT,
+    SBST_TIME_LIMIT,
+    SBST_EXIT,
+    SBST_ABORT,
+    SBST_CRASH,
+    SBST_SYSTEM_CALL,
+    SBST_ENDINGS
+};
+
+/* What an execution did that did not end it. */
+enum sbst_note { SBST_PRINTED = 1, SBST_LEAKED = 2, SBST_KEPT_STATE = 4 };
+
+enum sbst_access { SBST_READABLE = 1, SBST_WRITABLE = 2 };
+
+/* Bytes between two objects, in which an overrun is caught. */
+enum { SBST_GAP = 32 };
+
+/* A site is a file's index, shifted by this, plus a line. 0 is an unknown place. */
+enum { SBST_LINE_BITS = 20 };
+
+struct sbst_finding {
+    uint32_t site;
+    uint16_t ending;
+    uint16_t notes;
+};
+
+/* Why a condition is watched. One that is not costs a single predictable branch. */
+enum { SBST_WATCH_COVERAGE = 1, SBST_WATCH_DISTANCE = 2 };
+
+/* A miss is an approach level above the high bits of a branch distance as a double, so that one
+ * integer comparison orders misses. Level 0 is a hit. */
+enum { SBST_LEVEL_SHIFT = 48, SBST_DISTANCE_SHIFT = 15, SBST_NO_LEVEL = 0xffff };
+
+/* A row of the path table is a prefix of a function's paths. After these cells it has one for each
+ * outcome in the function: the row that the outcome leads to. */
+enum { SBST_ROW_TARGET, SBST_ROW_DEPTH, SBST_ROW_OUTCOMES };
+
+/* Condition c has the outcomes 2c (false) and 2c + 1 (true). */
+struct sbst_batch {
+    const uint64_t* genomes;
+    uint64_t count;
+    /* Executions are numbered through a whole search, from 1. */
+    uint64_t first_number;
+
+    const uint8_t* watched; /* per condition */
+    const uint16_t* levels; /* per outcome: the approach level of an execution that takes it */
+    const uint32_t* way;    /* the path table's cells along the path aimed at */
+    uint64_t way_length;
+    uint64_t heap_limit;
+
+    /* Per outcome or path: lowered to the number of an execution that covers it. */
+    uint64_t* covered_by;
+    uint64_t* misses;              /* per execution: its closest */
+    uint64_t* features;            /* per execution: a bit per function and per keyword */
+    struct sbst_finding* findings; /* per execution; written only where there is one */
+    uint8_t has_coverage;
+    uint8_t has_findings;
+
+    /* Optional. Function f enters as f + 1 and leaves as -(f + 1). */
+    int32_t* trace;
+    uint64_t trace_capacity;
+    uint64_t trace_size;
+};
+
+/* The one export of a built subject. It returns 0, or an errno if it has no memory to run in. */
+#define SBST_ENTRY "sbst_run"
+typedef int sbst_entry(struct sbst_batch* batch);
+
+/* The descriptors that the sandbox starts with. */
+enum { SBST_SANDBOX_SOCKET = 3, SBST_SANDBOX_MEMORY, SBST_SANDBOX_LIBRARY };
+
+/* The sandbox's answer to each byte that it is sent. */
+struct sbst_verdict {
+    int64_t wait_status;
+    int64_t peak_bytes;
+};

@@ -1,0 +1,125 @@
+/* Runs a batch of inputs, each from the same state. */
+#include <errno.h>
+#include <sys/mman.h>
+
+#include "probe/runtime.h"
+
+/* Below the limit there is room for frames that are not checked: leaves and the C library. */
+enum { STACK_RESERVE = 1 << 20, PAGE = 4096 };
+
+/* A stack of its own makes the depth that a subject reaches the same on every thread. */
+static char* stack;
+static char* saved_globals;
+static int setup_error;
+static void* escape[5];
+
+INLINED void sbst_descend(uint32_t site) {
+    sbst_require((char*)__builtin_frame_address(0) > stack + STACK_RESERVE, SBST_STACK_LIMIT, site);
+    sbst_step(site);
+}
+
+void sbst_note(uint32_t note) {
+    batch->findings[execution].notes |= note;
+    batch->has_findings = 1;
+}
+
+RARE void sbst_fail(uint32_t ending, uint32_t site) {
+    batch->findings[execution].ending = ending;
+    batch->findings[execution].site = site;
+    batch->has_findings = 1;
+    __builtin_longjmp(escape, 1);
+}
+
+INLINED static inline uint64_t writable_bytes(void) {
+    uint64_t total = 0;
+    for (uint64_t i = 0; i < sbst_global_count; ++i) {
+        if (sbst_globals[i].writable) total += sbst_globals[i].size;
+    }
+    return total;
+}
+
+/* True if one had changed. The writable globals come first. */
+INLINED static inline bool restore_globals(void) {
+    bool changed = false;
+    const char* saved = saved_globals;
+    for (uint64_t i = 0; i < sbst_global_count && sbst_globals[i].writable; ++i) {
+        const struct sbst_global global = sbst_globals[i];
+        if (memcmp(global.start, saved, global.size) != 0) {
+            memcpy(global.start, saved, global.size);
+            changed = true;
+        }
+        saved += global.size;
+    }
+    return changed;
+}
+
+INLINED static inline void finish_execution(bool returned) {
+    batch->misses[execution] = closest_miss;
+    for (uint64_t word = 0; sbst_is_detailed && word < sbst_feature_words; ++word) {
+        batch->features[execution * sbst_feature_words + word] = sbst_features[word];
+        sbst_features[word] = 0;
+    }
+    const bool kept_state = restore_globals();
+    const bool left_blocks = reset_heap();
+    reset_libc();
+    if (!returned || sbst_has_setup) return;
+    if (kept_state) sbst_note(SBST_KEPT_STATE);
+    /* Blocks that a global or the caller may still reach are no leak. */
+    if (left_blocks && !kept_state && !sbst_may_return_memory) sbst_note(SBST_LEAKED);
+}
+
+__attribute__((noinline)) static void execute_from(uint64_t first) {
+    const uint64_t* const genomes = batch->genomes;
+    const uint64_t count = batch->count;
+    for (uint64_t i = first; i < count; ++i) {
+        execution = i;
+        genome = genomes + i * sbst_genome_words;
+        closest_miss = UINT64_MAX;
+        steps_left = (int64_t)sbst_step_limit;
+        sbst_call_subject();
+        finish_execution(true);
+    }
+}
+
+static void execute_batch(void) {
+    if (__builtin_setjmp(escape) == 0) {
+        execute_from(0);
+    } else {
+        reset_object_stack();
+        finish_execution(false);
+        execute_from(execution + 1);
+    }
+}
+
+__attribute__((naked, noinline)) static void call_on_stack(void (*function)(void), char* top) {
+    __asm__("push %rbp; mov %rsp, %rbp; mov %rsi, %rsp; call *%rdi; leave; ret");
+}
+
+__attribute__((constructor)) static void prepare(void) {
+    stack = map_pages(STACK_RESERVE + STACK_SIZE);
+    saved_globals = map_pages(writable_bytes() + 1);
+    if (stack == NULL || saved_globals == NULL || !map_shadow()) {
+        setup_error = ENOMEM;
+        return;
+    }
+    mprotect(stack, PAGE, PROT_NONE);
+    char* saved = saved_globals;
+    for (uint64_t i = 0; i < sbst_global_count && sbst_globals[i].writable; ++i) {
+        saved = mempcpy(saved, sbst_globals[i].start, sbst_globals[i].size);
+    }
+}
+
+__attribute__((destructor)) static void release(void) {
+    if (setup_error != 0) return;
+    munmap(stack, STACK_RESERVE + STACK_SIZE);
+    munmap(saved_globals, writable_bytes() + 1);
+    unmap_shadow();
+}
+
+int sbst_run(struct sbst_batch* given) {
+    if (setup_error != 0) return setup_error;
+    batch = given;
+    memcpy(sbst_watched, given->watched, sbst_condition_count);
+    call_on_stack(execute_batch, stack + STACK_RESERVE + STACK_SIZE);
+    return 0;
+}
