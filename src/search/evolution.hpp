@@ -40,6 +40,8 @@ struct EvolutionOptions {
 ///     bool evaluate(std::span<const Gene> population, std::span<double> fitness);
 ///     void cross(Gene* first, Gene* second, Random&);  // parents become their children
 ///     void mutate(Gene* genome, Random&);
+///     // Optional. May replace parents: pair p is the genomes 2p and 2p + 1.
+///     void prepare_crossing(Gene* genomes, std::span<const std::uint32_t> pairs, Random&);
 ///
 /// The elite is evaluated again with the rest, so fitness may change between generations.
 template <class Problem>
@@ -89,6 +91,9 @@ private:
         Gene* const children = next_.data() + (size_ - offspring_) * width;
         const auto crossed = pass_trials(offspring_ / 2, options_.crossover_rate, pairs_, random);
         const auto mutated = pass_trials(offspring_, options_.mutation_rate, mutants_, random);
+        if constexpr (requires { problem_.prepare_crossing(children, crossed, random); }) {
+            problem_.prepare_crossing(children, crossed, random);
+        }
         Random local = random;  // cannot alias a gene, so it stays in registers
         for (const std::size_t pair : crossed) {
             problem_.cross(children + 2 * pair * width, children + (2 * pair + 1) * width, local);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 #include <numeric>
 
 namespace sbstlab {
@@ -11,6 +12,20 @@ namespace {
 constexpr double wheel = 0x1p32;
 constexpr std::uint64_t low_half = 0xffffffff;
 
+/// Folds from 0 in four lanes, because one would wait for each operation.
+template <class Combine>
+double fold_in_lanes(std::span<const double> numbers, Combine combine) {
+    std::array<double, 4> lanes{};
+    std::size_t done = 0;
+    for (; done + lanes.size() <= numbers.size(); done += lanes.size()) {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < lanes.size(); ++i)
+            lanes[i] = combine(lanes[i], numbers[done + i]);
+    }
+    for (; done < numbers.size(); ++done) lanes[0] = combine(lanes[0], numbers[done]);
+    return combine(combine(lanes[0], lanes[1]), combine(lanes[2], lanes[3]));
+}
+
 }  // namespace
 
 void Roulette::set_fitness(std::span<const double> fitness) {
@@ -18,14 +33,7 @@ void Roulette::set_fitness(std::span<const double> fitness) {
     starts_.resize(std::bit_ceil(count));
     std::fill(starts_.begin() + count, starts_.end(), ~std::uint64_t{0});
 
-    // Four sums, because one would wait for each addition.
-    std::array<double, 4> sums{};
-    std::size_t summed = 0;
-    for (; summed + 4 <= count; summed += 4) {
-        for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += fitness[summed + lane];
-    }
-    for (; summed < count; ++summed) sums[0] += fitness[summed];
-    const double total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    const double total = fold_in_lanes(fitness, std::plus());
 
     // Slices are added up with 20 more bits than the wheel has, so rounding does not build up.
     constexpr int extra_bits = 20;
@@ -79,18 +87,15 @@ void draw_by_tournament(std::span<const double> fitness, std::int64_t size,
     random = local;
 }
 
+double highest_fitness(std::span<const double> fitness) {
+    return fold_in_lanes(fitness, [](double a, double b) { return a < b ? b : a; });
+}
+
 void find_fittest(std::span<const double> fitness, std::span<std::uint32_t> best) {
     if (best.empty()) return;
     if (best.size() == 1) {
-        // Doubles that are not negative order as their bits do, and integers compare faster.
-        std::int64_t highest = 0;
-        std::uint32_t fittest = 0;
-        for (std::uint32_t i = 0; i < fitness.size(); ++i) {
-            const auto bits = std::bit_cast<std::int64_t>(fitness[i]);
-            fittest = bits >= highest ? i : fittest;
-            highest = std::max(highest, bits);
-        }
-        best[0] = fittest;
+        const double highest = highest_fitness(fitness);
+        for (best[0] = fitness.size() - 1; fitness[best[0]] < highest;) --best[0];
         return;
     }
     std::vector<std::uint32_t> all(fitness.size());

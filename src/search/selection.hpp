@@ -23,6 +23,8 @@ private:
 void draw_by_tournament(std::span<const double> fitness, std::int64_t size,
                         std::span<std::uint32_t> chosen, Random& random);
 
+double highest_fitness(std::span<const double> fitness);
+
 /// The `best.size()` fittest, fittest first. Ties go to the later index, so that an offspring as
 /// good as the elite replaces it and the search can drift over a plateau.
 void find_fittest(std::span<const double> fitness, std::span<std::uint32_t> best);

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "core/process.hpp"
+#include "core/study.hpp"
+#include "probe/batch.h"
+
+namespace sbstlab {
+
+/// Events that a trace holds; later ones are lost.
+inline constexpr std::size_t longest_trace = 1 << 20;
+
+/// The lengths of a batch's arrays.
+struct BatchShape {
+    std::size_t genome_words = 0;
+    std::size_t conditions = 0;
+    std::size_t slots = 0;
+    std::size_t feature_words = 0;
+    std::size_t longest_way = 0;
+};
+
+/// One thread's own copy of a built subject.
+class Executor {
+public:
+    virtual ~Executor() = default;
+    virtual void execute(sbst_batch& batch, const Limits& limits) = 0;
+};
+
+/// For a subject that is fully checked.
+std::unique_ptr<Executor> load_in_process(const std::string& library);
+
+/// For any subject: each execution gets a confined process.
+std::unique_ptr<Executor> start_sandbox(const std::string& library, const BatchShape& shape,
+                                        const std::filesystem::path& tools);
+
+/// A file without a name, so that nothing depends on a writable folder.
+Descriptor memory_file(std::string_view content);
+
+}  // namespace sbstlab

@@ -1,0 +1,258 @@
+#include "program/input_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/csv.hpp"
+#include "core/table.hpp"
+#include "core/text.hpp"
+
+namespace sbstlab {
+namespace {
+
+std::string part_name(const Input& whole, const std::string& name, std::size_t index) {
+    if (whole.kind == Input::Kind::record)
+        return (name.empty() ? "" : name + ".") + whole.parts[index].name;
+    return whole.is_single ? name : fmt::format("{}[{}]", name, index);
+}
+
+Input as_record(const InputModel& model) {
+    return {.kind = Input::Kind::record, .parts = model.parameters};
+}
+
+/// Lengths have columns too, so that a file may list every argument. They follow from the rest.
+void list_columns(const Input& input, const std::string& name, bool with_lengths,
+                  std::vector<std::string>& columns) {
+    if (input.kind == Input::Kind::scalar || input.is_text ||
+        (with_lengths && input.kind == Input::Kind::length)) {
+        columns.push_back(name);
+        return;
+    }
+    for (std::size_t i = 0; i < input.parts.size(); ++i) {
+        list_columns(input.parts[i], part_name(input, name, i), with_lengths, columns);
+    }
+}
+
+std::vector<std::string> columns_of(const Input& all, bool with_lengths) {
+    std::vector<std::string> columns;
+    list_columns(all, "", with_lengths, columns);
+    return columns;
+}
+
+/// An empty cell is an absent value, so the empty string needs a spelling.
+constexpr std::string_view empty_string = "\\e";
+
+std::string escape_bytes(const Input& input, const Word* genome) {
+    std::string text;
+    for (std::size_t i = 0; i < input.length(genome); ++i) {
+        const int byte = static_cast<int>(input.parts[i].number.get(genome));
+        // Spreadsheets trim spaces, and run what starts like a formula.
+        const bool plain =
+            byte > ' ' && byte <= '~' && byte != '\\' && (i > 0 || std::isalnum(byte) != 0);
+        text += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
+    }
+    return text.empty() ? std::string(empty_string) : text;
+}
+
+std::string unescape_bytes(std::string_view text) {
+    std::string bytes;
+    for (text = text == empty_string ? "" : text; !text.empty();) {
+        const auto code = text.starts_with("\\x") && text.size() >= 4
+                              ? parse_integer("0x" + std::string(text.substr(2, 2)))
+                              : std::nullopt;
+        bytes += code ? static_cast<char>(*code) : text[0];
+        text.remove_prefix(code ? 4 : 1);
+    }
+    return bytes;
+}
+
+void write_cells(const Input& input, const std::string& name, const Word* genome,
+                 InputCells& cells) {
+    if (input.kind == Input::Kind::scalar) {
+        cells[name] = show_number(input.number.get(genome), *input.type);
+        return;
+    }
+    const bool is_record = input.kind == Input::Kind::record;
+    if (!is_record && (input.present.get(genome) == 0 || input.is_output)) return;
+    if (input.is_text) {
+        cells[name] = escape_bytes(input, genome);
+        return;
+    }
+    for (std::size_t i = 0; i < (is_record ? input.parts.size() : input.length(genome)); ++i) {
+        write_cells(input.parts[i], part_name(input, name, i), genome, cells);
+    }
+}
+
+struct CellReader {
+    const InputCells& cells;
+    Word* genome;
+    /// The first value that had to be changed to fit.
+    std::string problem;
+
+    void set(const Scalar& scalar, Number value, const CType& type, const std::string& what) {
+        const Number nearest = scalar.domain().nearest(value);
+        if (nearest != value && problem.empty()) {
+            problem = fmt::format("{} is {}; the manifest's inputs allow {}", what,
+                                  show_number(value, type), scalar.domain().describe(type));
+        }
+        scalar.set(genome, nearest);
+    }
+
+    bool has_any(const Input& input, const std::string& name) const {
+        if (input.kind == Input::Kind::scalar || input.is_text) return cells.contains(name);
+        for (std::size_t i = 0; i < input.parts.size(); ++i) {
+            if (has_any(input.parts[i], part_name(input, name, i))) return true;
+        }
+        return false;
+    }
+
+    void read_scalar(const Input& input, const std::string& name) {
+        const Domain& domain = input.number.domain();
+        const auto cell = cells.find(name);
+        const auto value =
+            cell == cells.end() ? std::nullopt : Domain::parse(cell->second, *input.type);
+        if (!value && problem.empty() && (cell != cells.end() || domain.listed.size() != 1)) {
+            problem = cell == cells.end() ? "there is no value for " + name
+                                          : fmt::format("{} is '{}', which is no {}", name,
+                                                        cell->second, input.type->spelling);
+        }
+        set(input.number, value.value_or(domain.nearest(0)), *input.type, name);
+    }
+
+    void read_elements(const Input& input, const std::string& name) {
+        static const CType count{CType::Kind::integer, "", 32};
+        const bool given = has_any(input, name);
+        input.present.set(genome, input.present.domain().nearest(given ? 1 : 0));
+        if (input.present.get(genome) == 0) return;
+        const std::string bytes = input.is_text && given ? unescape_bytes(cells.at(name)) : "";
+        std::size_t length = input.is_text ? bytes.size() : input.parts.size();
+        while (!input.is_text && length > 0 &&
+               !has_any(input.parts[length - 1], part_name(input, name, length - 1)))
+            --length;
+        if (given) set(input.number, length, count, "the length of " + name);
+        for (std::size_t i = 0; i < input.length(genome); ++i) {
+            const Input& part = input.parts[i];
+            if (!input.is_text) {
+                read(part, part_name(input, name, i));
+            } else if (i < bytes.size()) {
+                set(part.number, static_cast<unsigned char>(bytes[i]), count,
+                    fmt::format("byte {} of {}", i + 1, name));
+            } else {
+                read_scalar(part, name + "'s characters");
+            }
+        }
+    }
+
+    void read(const Input& input, const std::string& name) {
+        if (input.kind == Input::Kind::scalar) {
+            read_scalar(input, name);
+        } else if (input.kind == Input::Kind::record) {
+            for (std::size_t i = 0; i < input.parts.size(); ++i)
+                read(input.parts[i], part_name(input, name, i));
+        } else if (input.is_output) {
+            // A buffer whose size is an argument too is as large as it may be.
+            input.present.set(genome, 1);
+            input.number.set(genome, input.number.domain().high);
+        } else if (input.kind != Input::Kind::zero && input.kind != Input::Kind::length) {
+            read_elements(input, name);
+        }
+    }
+};
+
+/// The column that a heading names, whatever its letter case; empty if none.
+std::string column_for(const std::string& heading, const std::vector<std::string>& columns) {
+    if (std::ranges::count(columns, heading) > 0) return heading;
+    const auto found = std::ranges::find(columns, lower_case(heading), lower_case);
+    return found == columns.end() ? "" : *found;
+}
+
+/// Other columns, such as an expected result, are passed over.
+std::vector<std::string> read_header(const TableRow& row, const std::vector<std::string>& columns) {
+    std::vector<std::string> header;
+    std::set<std::string> seen;
+    for (const std::string& heading : row.cells) {
+        header.push_back(column_for(heading, columns));
+        if (!header.back().empty() && !seen.insert(header.back()).second) {
+            throw InputError(row.where, fmt::format("the column '{}' stands twice", heading));
+        }
+    }
+    return seen.empty() ? std::vector<std::string>{} : header;
+}
+
+InputCells read_row(const TableRow& row, const std::vector<std::string>& header) {
+    InputCells cells;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        if (row.cells[i].empty()) continue;
+        if (i >= header.size()) {
+            throw InputError(row.where, fmt::format("this row has more than the {} columns {}",
+                                                    header.size(), fmt::join(header, ", ")));
+        }
+        if (!header[i].empty()) cells[header[i]] = row.cells[i];
+    }
+    return cells;
+}
+
+}  // namespace
+
+InputCells to_cells(const InputModel& model, const Word* genome) {
+    InputCells cells;
+    for (const Input& input : model.parameters) write_cells(input, input.name, genome, cells);
+    return cells;
+}
+
+void append_genomes(const InputModel& model, std::span<const InputCells> tests,
+                    std::vector<Word>& genomes) {
+    for (const InputCells& cells : tests) {
+        genomes.resize(genomes.size() + model.layout.width());
+        CellReader reader{cells, &genomes[genomes.size() - model.layout.width()]};
+        for (const Input& input : model.parameters) reader.read(input, input.name);
+    }
+}
+
+std::vector<InputCells> read_tests(const InputModel& model, const std::filesystem::path& path) {
+    const Input all = as_record(model);
+    const std::vector<std::string> columns = columns_of(all, true);
+    std::vector<TableRow> rows;
+    for_each_row(path, [&](const TableRow& row) { rows.push_back(row); });
+
+    // What stands above the header is a title. Without a header, columns follow the signature.
+    auto first = std::ranges::find_if(
+        rows, [&](const TableRow& row) { return !read_header(row, columns).empty(); });
+    const std::vector<std::string> header =
+        first == rows.end() ? columns_of(all, false) : read_header(*first, columns);
+    first = first == rows.end() ? rows.begin() : first + 1;
+
+    std::vector<InputCells> tests;
+    std::vector<Word> genome(model.layout.width());
+    for (const TableRow& row : std::span(first, rows.end())) {
+        if (row.cells[0].starts_with('#') && row.cells.size() < header.size()) continue;
+        std::ranges::fill(genome, 0);
+        CellReader reader{tests.emplace_back(read_row(row, header)), genome.data()};
+        reader.read(all, "");
+        if (!reader.problem.empty()) {
+            throw InputError(row.where, fmt::format("{}. The columns are {}", reader.problem,
+                                                    fmt::join(columns, ", ")));
+        }
+    }
+    return tests;
+}
+
+std::string write_tests(const InputModel& model, std::span<const InputCells> tests) {
+    const std::vector<std::string> columns = columns_of(as_record(model), false);
+    Csv csv;
+    // The numbers keep a test whose every value is absent from being an empty row.
+    csv.text("test #");
+    for (const std::string& column : columns) csv.text(column);
+    csv.end_row();
+    for (std::int64_t number = 0; const InputCells& cells : tests) {
+        csv.integer(++number);
+        for (const std::string& column : columns)
+            csv.text(cells.contains(column) ? cells.at(column) : "");
+        csv.end_row();
+    }
+    return csv.bytes();
+}
+
+}  // namespace sbstlab

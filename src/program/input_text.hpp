@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "program/inputs.hpp"
+
+namespace sbstlab {
+
+/// The arguments as a JSON object, without outputs. Byte n of a string is the character U+00nn.
+std::string to_json(const InputModel& model, const Word* genome);
+
+/// The values that an input may take, in words.
+std::string describe_input(const std::vector<Input>& group, std::size_t index);
+
+}  // namespace sbstlab

@@ -1,0 +1,266 @@
+#include "program/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/text.hpp"
+#include "program/input_options.hpp"
+
+namespace sbstlab {
+namespace {
+
+using TypeKind = CType::Kind;
+
+constexpr std::size_t most_input_parts = 10'000;
+constexpr std::int64_t longest_input = 1 << 20;
+constexpr Number usual_length = 16;
+constexpr Number usual_output_length = 256;
+/// How often a struct may be reached again through its own pointers.
+constexpr int deepest_self_reference = 3;
+
+const CType input_byte{TypeKind::integer, "unsigned char", 8};
+const CType input_count{TypeKind::integer, "a length", 32};
+
+bool sounds_like_a_length(const std::string& name) {
+    const std::string word = lower_case(name);
+    return word == "n" || word == "nmemb" || word.starts_with("n_") || word == "num" ||
+           word.starts_with("num_") ||
+           std::ranges::any_of(std::array{"len", "length", "size", "count"},
+                               [&](const char* ending) { return word.ends_with(ending); });
+}
+
+class InputReader {
+public:
+    InputReader(InputModel& model, Location fallback, bool is_previous)
+        : model_(model),
+          types_(model.signature->types),
+          fallback_(std::move(fallback)),
+          is_previous_(is_previous) {}
+
+    /// The parameters of the function or the fields of a struct.
+    std::vector<Input> read_group(const std::vector<CType::Field>& members,
+                                  const std::optional<Value>& given) {
+        std::vector<std::string> names;
+        std::vector<InputOptions> options;
+        const bool has_entries = given && !given->is_empty();
+        for (const CType::Field& member : members) {
+            const CType& type = types_[member.type];
+            const auto entry = has_entries ? given->find(member.name) : std::nullopt;
+            names.push_back(member.name);
+            options.push_back(entry ? InputOptions::read(*entry, type, innermost(type))
+                                    : InputOptions{});
+        }
+        if (has_entries && !is_previous_) given->allow_keys(names);
+
+        std::vector<Input> inputs(members.size());
+        const auto lengths = pair_lengths(members, names, options, inputs);
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            if (inputs[i].kind != Input::Kind::length)
+                inputs[i] = read(types_[members[i].type], options[i], lengths[i]);
+            inputs[i].name = names[i];
+            inputs[i].type = &types_[members[i].type];
+        }
+        return inputs;
+    }
+
+private:
+    static bool has_elements(const CType& type) {
+        return type.kind == TypeKind::pointer || type.kind == TypeKind::array;
+    }
+
+    const CType& element_of(const CType& type) const {
+        const CType& element = types_[type.element];
+        const bool is_bytes = element.kind == TypeKind::nothing || is_text(type);
+        return is_bytes ? input_byte : element;
+    }
+
+    bool is_text(const CType& type) const { return types_[type.element].is_character; }
+
+    const CType& innermost(const CType& type) const {
+        return has_elements(type) ? innermost(element_of(type)) : type;
+    }
+
+    /// Marks the members that are lengths. Returns, for those that they measure, the lengths that
+    /// apply unless the manifest gives others.
+    std::vector<std::optional<Domain>> pair_lengths(const std::vector<CType::Field>& members,
+                                                    const std::vector<std::string>& names,
+                                                    const std::vector<InputOptions>& options,
+                                                    std::vector<Input>& inputs) const {
+        std::vector<std::optional<Domain>> lengths(members.size());
+        const auto measure = [&](std::size_t length, std::size_t measured) {
+            inputs[length] = {.kind = Input::Kind::length, .measured = measured};
+            const CType& type = types_[members[measured].type];
+            const Number most =
+                type.length > 0 ? type.length - (is_text(type) ? 1 : 0) : usual_length;
+            lengths[measured] =
+                Domain{0, std::min(most, Domain::of(types_[members[length].type]).high)};
+        };
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            if (!options[i].length_of) continue;
+            const std::size_t measured = options[i].length_of->choice(names);
+            if (!has_elements(types_[members[measured].type]))
+                options[i].length_of->fail("this is neither an array nor a pointer");
+            measure(i, measured);
+        }
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            const CType& type = types_[members[i].type];
+            if (type.kind != TypeKind::integer || options[i].length_of ||
+                !sounds_like_a_length(names[i]))
+                continue;
+            for (const std::size_t near : {i - 1, i + 1}) {
+                if (near >= members.size() || lengths[near] ||
+                    !may_be_measured(types_[members[near].type], options[near]))
+                    continue;
+                const bool has_own_values =
+                    options[i].range || options[i].values || options[i].constant;
+                const Number most = options[i].domain(type, {}).nearest(longest_input);
+                if (has_own_values)
+                    lengths[near] = Domain{std::max(most, 1.0L), std::max(most, 1.0L)};
+                if (!has_own_values) measure(i, near);
+                break;
+            }
+        }
+        return lengths;
+    }
+
+    /// A lone struct beside a `size` is seldom an array of that size.
+    bool may_be_measured(const CType& type, const InputOptions& options) const {
+        if (type.kind != TypeKind::pointer || options.is_null) return false;
+        const CType& element = element_of(type);
+        return element.kind != TypeKind::opaque && self_references(type) == 0 &&
+               (element.kind != TypeKind::record || options.length);
+    }
+
+    Input read(const CType& type, const InputOptions& options,
+               const std::optional<Domain>& lengths = {}) {
+        if (++parts_ > most_input_parts) {
+            throw InputError(fallback_,
+                             fmt::format("inputs: they have more than {} parts; shorten an array "
+                                         "with `length`, or make it an `output`",
+                                         most_input_parts));
+        }
+        Input input{.type = &type};
+        if (type.kind == TypeKind::integer || type.kind == TypeKind::real) {
+            input.kind = Input::Kind::scalar;
+            input.number = Scalar(type, options.domain(type, Domain::of(type)), model_.layout);
+        } else if (type.kind == TypeKind::record) {
+            if (options.constant)
+                options.constant->fail("give each field of a struct its own constant");
+            input.kind = Input::Kind::record;
+            open_records_.push_back(&type);
+            input.parts = read_group(type.fields, options.fields);
+            open_records_.pop_back();
+        } else if (has_elements(type) && !options.is_null &&
+                   element_of(type).kind != TypeKind::opaque &&
+                   self_references(type) < deepest_self_reference) {
+            read_elements(input, options, lengths);
+        }
+        return input;
+    }
+
+    long self_references(const CType& type) const {
+        // With and without const, a struct is two entries that have the same fields.
+        const CType& element = element_of(type);
+        const auto same_fields = [&](const CType* open) {
+            return std::ranges::equal(
+                open->fields, element.fields,
+                [](const auto& a, const auto& b) { return a.name == b.name; });
+        };
+        return element.kind == TypeKind::record ? std::ranges::count_if(open_records_, same_fields)
+                                                : 0;
+    }
+
+    void read_elements(Input& input, const InputOptions& options,
+                       const std::optional<Domain>& measured) {
+        const CType& type = *input.type;
+        const CType& element = element_of(type);
+        input.kind = type.kind == TypeKind::array ? Input::Kind::array : Input::Kind::pointer;
+        input.is_output = options.is_output;
+        input.is_text = is_text(type) && !options.is_output;
+        const bool nullable =
+            options.is_nullable || (type.kind == TypeKind::pointer && self_references(type) > 0);
+        input.present = Scalar(input_count, {nullable ? 0.0L : 1.0L, 1}, model_.layout);
+        const auto lengths = lengths_of(input, options, measured);
+        input.is_single = !lengths;
+        input.number = Scalar(input_count, lengths.value_or(Domain{1, 1}), model_.layout);
+        if (input.is_output) return;
+        const auto count = static_cast<std::size_t>(input.number.domain().nearest(longest_input));
+        for (std::size_t i = 0; i < count; ++i) {
+            input.parts.push_back(read(element, element_options(input, options, i)));
+        }
+    }
+
+    InputOptions element_options(const Input& input, const InputOptions& options,
+                                 std::size_t index) const {
+        const CType& element = element_of(*input.type);
+        InputOptions inner = options.for_element(index, element, innermost(element));
+        const auto number = [&](int value) {
+            return Value::scalar(fallback_, "", std::to_string(value));
+        };
+        if (input.is_text && options.constant && options.constant->is_scalar()) {
+            inner.constant = number(static_cast<unsigned char>(options.constant->text()[index]));
+        } else if (input.is_text && !inner.range && !inner.values && !inner.alphabet &&
+                   !inner.constant) {
+            inner.range = Value::list(fallback_, "", {number(1), number(255)});
+        }
+        return inner;
+    }
+
+    /// None for a pointer to a single object.
+    std::optional<Domain> lengths_of(const Input& input, const InputOptions& options,
+                                     const std::optional<Domain>& measured) const {
+        const CType& type = *input.type;
+        const std::int64_t room = type.kind == TypeKind::array ? type.length : longest_input;
+        if (options.constant && (options.constant->is_list() || input.is_text)) {
+            const auto size = options.constant->is_list() ? options.constant->items().size()
+                                                          : options.constant->text().size();
+            if (std::cmp_greater(size, room))
+                options.constant->fail(fmt::format("at most {} elements fit", room));
+            return Domain{Number(size), Number(size)};
+        }
+        if (options.length) {
+            const auto ends = options.length->one_or_many();
+            if (ends.empty() || ends.size() > 2)
+                options.length->fail("give a number, or [shortest, longest]");
+            const std::int64_t shortest = ends.front().integer(0, room);
+            return Domain{Number(shortest), Number(ends.back().integer(shortest, room))};
+        }
+        if (measured) return measured;
+        if (type.length > 0 || type.kind == TypeKind::array) {
+            return input.is_text ? Domain{0, std::max<Number>(type.length - 1, 0)}
+                                 : Domain{Number(type.length), Number(type.length)};
+        }
+        if (&element_of(type) != &input_byte) return std::nullopt;
+        return input.is_output ? Domain{usual_output_length, usual_output_length}
+                               : Domain{0, usual_length};
+    }
+
+    InputModel& model_;
+    const std::vector<CType>& types_;
+    Location fallback_;
+    bool is_previous_;
+    std::size_t parts_ = 0;
+    std::vector<const CType*> open_records_;
+};
+
+}  // namespace
+
+InputModel read_inputs(const Signature& signature, const Value& given, bool is_previous) {
+    InputModel model{std::make_shared<Signature>(signature)};
+    model.parameters =
+        InputReader(model, given.location(), is_previous).read_group(signature.parameters, given);
+    for (const Input& input : model.parameters) {
+        if (input.kind == Input::Kind::zero && (given.is_empty() || !given.find(input.name))) {
+            given.fail(
+                fmt::format("no values can be made for {0} of type {1}. Pass a null pointer with "
+                            "`{0}: null`, or test a function of your own that supplies it",
+                            input.name, input.type->spelling));
+        }
+    }
+    return model;
+}
+
+}  // namespace sbstlab

@@ -1,0 +1,97 @@
+#include "program/manifest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+
+namespace sbstlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A list of words, or one line of them.
+std::vector<std::string> read_words(const std::optional<Value>& value) {
+    std::vector<std::string> words;
+    if (!value || value->is_empty()) return words;
+    if (value->is_list()) {
+        for (const Value& item : value->items()) words.push_back(item.text());
+        return words;
+    }
+    std::istringstream line(value->text());
+    for (std::string word; line >> std::quoted(word);) words.push_back(word);
+    return words;
+}
+
+std::vector<std::string> names_in(const fs::path& folder, const fs::path& extension) {
+    std::vector<std::string> names;
+    std::error_code unreadable;
+    for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+        if (entry.path().extension() == extension) names.push_back(entry.path().filename());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+void read_limits(const Value& document, Manifest& manifest) {
+    if (const auto kind = document.find("targets")) {
+        manifest.target_kind =
+            static_cast<Manifest::TargetKind>(kind->choice({"branches", "paths"}));
+        manifest.targets_at = kind->location();
+    }
+    if (const auto bound = document.find("loop_bound"))
+        manifest.loop_bound = bound->integer(1, 100);
+    if (const auto steps = document.find("step_limit")) {
+        manifest.step_limit = steps->integer(1, 1'000'000'000'000);
+    }
+    if (const auto heap = document.find("heap_megabytes")) {
+        manifest.heap_megabytes = heap->integer(1, 1024);
+    }
+}
+
+}  // namespace
+
+fs::path Manifest::file(const Value& name) const {
+    fs::path path = folder / name.text();
+    if (fs::is_regular_file(path)) return path;
+    const auto others = names_in(path.parent_path(), path.extension());
+    name.fail(fmt::format(
+        "there is no file {}{}", path.string(),
+        others.empty() ? "" : ": " + unknown_name("file", path.filename().string(), others)));
+}
+
+Manifest read_manifest(const fs::path& folder, const Environment& environment) {
+    if (!fs::is_regular_file(folder / manifest_name)) {
+        throw InputError(
+            fmt::format("{} has no {}. A C subject is a folder with that file, such as:\n"
+                        "  kind: function\n  function: classify\n  sources: [triangle.c]",
+                        folder.string(), manifest_name));
+    }
+    const Value document = environment.read_document(folder / manifest_name);
+    if (const auto kind = document.find("kind")) kind->choice({"function"});
+    document.allow_keys({"kind", "summary", "function", "sources", "previous", "previous_function",
+                         "previous_tests", "inputs", "targets", "loop_bound", "feasible", "cflags",
+                         "libs", "setup", "step_limit", "heap_megabytes"});
+    Manifest manifest{.folder = folder,
+                      .current = {document.at("function"), document.at("sources")}};
+    if (const auto summary = document.find("summary")) manifest.summary = summary->text();
+    if (const auto sources = document.find("previous")) {
+        manifest.previous = {document.find("previous_function").value_or(manifest.current.function),
+                             *sources};
+    }
+    manifest.setup = document.find("setup");
+    manifest.cflags = read_words(document.find("cflags"));
+    for (const std::string& library : read_words(document.find("libs"))) {
+        const bool bare =
+            library.find_first_of("/.") == std::string::npos && !library.starts_with('-');
+        manifest.libs.push_back(bare ? "-l" + library : library);
+    }
+    manifest.inputs = document.find("inputs").value_or(Value::empty(document.location(), "inputs"));
+    manifest.previous_tests = document.find("previous_tests");
+    manifest.feasible = document.find("feasible");
+    read_limits(document, manifest);
+    return manifest;
+}
+
+}  // namespace sbstlab

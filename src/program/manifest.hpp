@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/study.hpp"
+
+namespace sbstlab {
+
+/// A function subject's subject.yaml. Values are kept where later checks must name their line.
+struct Manifest {
+    enum class TargetKind { branches, paths };
+    struct Code {
+        Value function;
+        Value sources;
+    };
+
+    std::filesystem::path folder;
+    std::string summary;
+    Code current;
+    std::optional<Code> previous;
+    std::optional<Value> setup;
+    std::vector<std::string> cflags;
+    std::vector<std::string> libs;
+    Value inputs;
+    TargetKind target_kind = TargetKind::branches;
+    Location targets_at;
+    std::int64_t loop_bound = 2;
+    std::int64_t step_limit = 1'000'000;
+    std::int64_t heap_megabytes = 64;
+    std::optional<Value> previous_tests;
+    std::optional<Value> feasible;
+
+    /// The file that `name` stands for. Throws if there is none.
+    std::filesystem::path file(const Value& name) const;
+};
+
+inline constexpr const char* manifest_name = "subject.yaml";
+
+Manifest read_manifest(const std::filesystem::path& folder, const Environment& environment);
+
+}  // namespace sbstlab

@@ -1,0 +1,100 @@
+#include "program/version.hpp"
+
+#include <fmt/format.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include "program/driver.hpp"
+#include "program/executor.hpp"
+
+namespace sbstlab {
+
+struct Version::Executors {
+    BatchShape shape;
+    tbb::enumerable_thread_specific<std::array<std::unique_ptr<Executor>, 2>> by_thread;
+};
+
+Built Version::build(const Manifest& manifest, bool is_previous, const Environment& environment) {
+    const Manifest::Code& code = is_previous ? *manifest.previous : manifest.current;
+    const Builder builder(manifest, code, environment);
+    const Description& outline = builder.outline();
+    const InputModel inputs = read_inputs(outline.signature, manifest.inputs, is_previous);
+    const Targets targets(outline, manifest);
+    return builder.build(
+        {.driver = write_driver(inputs, code.function.text()),
+         .driver_source = outline.signature.source,
+         .constants = {{"sbst_genome_words", inputs.layout.width()},
+                       {"sbst_step_limit", manifest.step_limit},
+                       {"sbst_heap_size", manifest.heap_megabytes << 20},
+                       {"sbst_may_return_memory", may_return_memory(outline.signature)}},
+         .path_table = targets.paths().table,
+         .path_starts = targets.paths().starts},
+        !is_previous);
+}
+
+Version::Version(Built built, const Manifest& manifest, bool is_previous,
+                 const Environment& environment)
+    : built_(std::move(built)),
+      inputs_(read_inputs(description().signature, manifest.inputs, is_previous)),
+      targets_(description(), manifest),
+      heap_bytes_(manifest.heap_megabytes << 20),
+      tools_(std::filesystem::absolute(environment.tools)),
+      executors_(std::make_unique<Executors>()) {
+    BatchShape& shape = executors_->shape;
+    shape = {genome_width(), description().conditions.size(), targets_.slot_count(),
+             description().feature_words()};
+    for (const Path& path : targets_.paths().paths)
+        shape.longest_way = std::max(shape.longest_way, path.cells.size());
+}
+
+Version::~Version() = default;
+
+Variant Version::available(Variant variant) const {
+    return built_.libraries[0].empty() ? Variant::detailed : variant;
+}
+
+void Version::execute(sbst_batch& batch, Variant variant, const Limits& limits) const {
+    const auto index = static_cast<std::size_t>(available(variant));
+    std::unique_ptr<Executor>& executor = executors_->by_thread.local()[index];
+    if (!executor) {
+        const std::string& library = built_.libraries[index];
+        executor = description().foreign.empty()
+                       ? load_in_process(library)
+                       : start_sandbox(library, executors_->shape, tools_);
+    }
+    batch.heap_limit = limits.memory.value_or(heap_bytes_);
+    executor->execute(batch, limits);
+}
+
+void Version::trace(const Word* genome, const Limits& limits,
+                    const std::function<void(std::span<const std::int32_t>)>& read) const {
+    // Never written to, most of the buffer takes no memory.
+    thread_local const auto events = std::make_unique_for_overwrite<std::int32_t[]>(longest_trace);
+    const BatchShape& shape = executors_->shape;
+    const std::vector<std::uint8_t> watched(shape.conditions);
+    const std::vector<std::uint16_t> levels(2 * shape.conditions);
+    std::vector<std::uint64_t> covered_by(shape.slots);
+    std::vector<std::uint64_t> features(shape.feature_words);
+    std::uint64_t miss = 0;
+    sbst_finding finding{};
+    sbst_batch batch{.genomes = genome,
+                     .count = 1,
+                     .first_number = 1,
+                     .watched = watched.data(),
+                     .levels = levels.data(),
+                     .covered_by = covered_by.data(),
+                     .misses = &miss,
+                     .features = features.data(),
+                     .findings = &finding,
+                     .trace = events.get(),
+                     .trace_capacity = longest_trace};
+    execute(batch, Variant::detailed, limits);
+    read({events.get(), batch.trace_size});
+}
+
+std::string Version::place(std::uint32_t site) const {
+    const std::size_t file = site >> SBST_LINE_BITS;
+    if (site == 0 || file >= description().files.size()) return "";
+    return fmt::format("{}:{}", description().files[file], site & ((1U << SBST_LINE_BITS) - 1));
+}
+
+}  // namespace sbstlab
