@@ -1,0 +1,96 @@
+#include "generation/evaluator.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <atomic>
+#include <chrono>
+
+namespace sbstlab::generation {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Handing work to another thread costs a few microseconds.
+constexpr double shortest_shared_batch = 40e-6;
+constexpr double shortest_task = 10e-6;
+constexpr std::uint64_t batches_between_timings = 16;
+constexpr std::size_t first_sample = 2;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Version& version, Variant variant, const Limits& limits)
+    : version_(version),
+      variant_(version.available(variant)),
+      limits_(limits),
+      feature_words_(variant_ == Variant::detailed ? version.description().feature_words() : 0) {}
+
+void Evaluator::evaluate(sbst_batch& request) {
+    count_ = request.count;
+    if (misses_.size() < count_) {
+        misses_.resize(count_);
+        features_.resize(count_ * feature_words_);
+        findings_.resize(count_);
+    }
+    const std::size_t begin = batches_ == 0 ? std::min(first_sample, count_) : 0;
+    if (begin > 0) execute_timed(request, 0, begin);
+    if (seconds_per_execution_ * static_cast<double>(count_ - begin) > shortest_shared_batch) {
+        execute_in_parallel(request, begin);
+    } else if (batches_ % batches_between_timings == 0) {
+        execute_timed(request, begin, count_);
+    } else {
+        request = execute(request, 0, count_);
+    }
+    ++batches_;
+}
+
+sbst_batch Evaluator::execute(const sbst_batch& request, std::size_t begin, std::size_t end) {
+    limits_.check();
+    sbst_batch part = request;
+    part.genomes += begin * version_.genome_width();
+    part.count = end - begin;
+    part.first_number += begin;
+    part.misses = misses_.data() + begin;
+    part.features = feature_words_ > 0 ? features_.data() + begin * feature_words_ : nullptr;
+    part.findings = findings_.data() + begin;
+    version_.execute(part, variant_, limits_);
+    return part;
+}
+
+void Evaluator::execute_timed(sbst_batch& request, std::size_t begin, std::size_t end) {
+    if (begin == end) return;
+    const auto start = Clock::now();
+    const sbst_batch part = execute(request, begin, end);
+    seconds_per_execution_ = seconds_since(start) / static_cast<double>(end - begin);
+    request.has_coverage = part.has_coverage;
+    request.has_findings = part.has_findings;
+}
+
+void Evaluator::execute_in_parallel(sbst_batch& request, std::size_t begin) {
+    std::atomic<bool> has_coverage = request.has_coverage != 0;
+    std::atomic<bool> has_findings = request.has_findings != 0;
+    std::atomic<double> seconds = 0;
+    const auto grain = static_cast<std::size_t>(2 * shortest_task / seconds_per_execution_) + 1;
+    // Isolated, or a thread that waits here would start another run.
+    tbb::this_task_arena::isolate([&] {
+        tbb::parallel_for(
+            tbb::blocked_range(begin, count_, grain),
+            [&](const auto& range) {
+                const auto start = Clock::now();
+                const sbst_batch part = execute(request, range.begin(), range.end());
+                if (part.has_coverage != 0) has_coverage = true;
+                if (part.has_findings != 0) has_findings = true;
+                seconds += seconds_since(start);
+            },
+            tbb::simple_partitioner());
+    });
+    seconds_per_execution_ = seconds / static_cast<double>(count_ - begin);
+    request.has_coverage = has_coverage ? 1 : 0;
+    request.has_findings = has_findings ? 1 : 0;
+}
+
+}  // namespace sbstlab::generation

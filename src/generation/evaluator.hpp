@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "program/version.hpp"
+
+namespace sbstlab::generation {
+
+/// Executes genomes on one thread or, where that pays, on several. The results are the same.
+class Evaluator {
+public:
+    Evaluator(const Version& version, Variant variant, const Limits& limits);
+
+    /// `request` says what to observe, and gets the flags. The arrays of results are this object's.
+    void evaluate(sbst_batch& request);
+
+    std::span<const std::uint64_t> misses() const { return {misses_.data(), count_}; }
+    std::span<const std::uint64_t> features() const {
+        return {features_.data(), count_ * feature_words_};
+    }
+    /// The caller clears those that it has read.
+    std::span<sbst_finding> findings() { return {findings_.data(), count_}; }
+
+private:
+    /// Returns the flags in a batch of its own.
+    sbst_batch execute(const sbst_batch& request, std::size_t begin, std::size_t end);
+    void execute_timed(sbst_batch& request, std::size_t begin, std::size_t end);
+    void execute_in_parallel(sbst_batch& request, std::size_t begin);
+
+    const Version& version_;
+    Variant variant_;
+    const Limits& limits_;
+    std::size_t feature_words_;
+    std::size_t count_ = 0;
+    std::vector<std::uint64_t> misses_;
+    std::vector<std::uint64_t> features_;
+    std::vector<sbst_finding> findings_;
+    std::uint64_t batches_ = 0;
+    double seconds_per_execution_ = 0;
+};
+
+}  // namespace sbstlab::generation

@@ -1,0 +1,150 @@
+#include "generation/search.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace sbstlab::generation {
+namespace {
+
+constexpr std::uint64_t not_covered = ~std::uint64_t{0};
+
+}  // namespace
+
+Search::Search(Problem problem, Variant variant, const Budget& budget, Stop stop,
+               const Limits& limits)
+    : problem_(problem),
+      budget_(budget),
+      stop_(stop),
+      limits_(limits),
+      evaluator_(problem.version, variant, limits),
+      covered_by_(version().targets().slot_count()),
+      uncovered_(version().targets().size()) {
+    std::iota(uncovered_.begin(), uncovered_.end(), 0);
+    for (const std::uint32_t target : uncovered_) {
+        covered_by_[version().targets().slot(target)] = not_covered;
+        if (stop == Stop::all || is_feasible(target)) ++goals_left_;
+    }
+    aim_.levels.assign(2 * version().description().conditions.size(), SBST_NO_LEVEL);
+    watch();
+}
+
+bool Search::is_feasible(std::size_t target) const {
+    return problem_.is_feasible.empty() || problem_.is_feasible[target];
+}
+
+bool Search::is_covered(std::size_t target) const {
+    return covered_by_[version().targets().slot(target)] != not_covered;
+}
+
+bool Search::is_over() const {
+    // A function without conditions has no branch to cover, and still gets one execution.
+    const bool stops = is_solved() && stop_ != Stop::budget && evaluations_ > 0;
+    return stops || evaluations_ >= budget_.evaluations.value_or(INT64_MAX);
+}
+
+bool Search::next_generation() {
+    if (is_over() || generation_ >= budget_.generations.value_or(INT64_MAX)) return false;
+    ++generation_;
+    return true;
+}
+
+bool Search::execute(std::span<const Word> genomes) {
+    if (is_over()) return false;
+    const auto left =
+        static_cast<std::size_t>(budget_.evaluations.value_or(INT64_MAX) - evaluations_);
+    sbst_batch batch{.genomes = genomes.data(),
+                     .count = std::min(genomes.size() / version().genome_width(), left),
+                     .first_number = static_cast<std::uint64_t>(evaluations_ + 1),
+                     .watched = watched_.data(),
+                     .levels = aim_.levels.data(),
+                     .way = aim_.way.data(),
+                     .way_length = aim_.way.size(),
+                     .covered_by = covered_by_.data()};
+    evaluator_.evaluate(batch);
+    evaluations_ += static_cast<std::int64_t>(batch.count);
+    if (batch.has_coverage != 0) archive_new_coverage(batch);
+    if (batch.has_findings != 0) note_findings(batch);
+    return !is_over();
+}
+
+void Search::archive_new_coverage(const sbst_batch& batch) {
+    std::vector<std::pair<std::int64_t, std::uint32_t>> news;
+    std::erase_if(uncovered_, [&](std::uint32_t target) {
+        if (is_covered(target))
+            news.emplace_back(covered_by_[version().targets().slot(target)], target);
+        return is_covered(target);
+    });
+    std::ranges::sort(news);
+    const std::size_t width = version().genome_width();
+    for (const auto& [number, target] : news) {
+        // The search ends with the execution that solves it, as if they had run one by one.
+        if (number > evaluations_) break;
+        if (tests_.empty() || tests_.back().evaluation != number) {
+            tests_.push_back({number, generation_});
+            const Word* const genome = batch.genomes + (number - batch.first_number) * width;
+            test_genomes_.insert(test_genomes_.end(), genome, genome + width);
+        }
+        tests_.back().targets.push_back(target);
+        ++covered_;
+        if (is_feasible(target)) ++covered_feasible_;
+        const bool is_goal = stop_ == Stop::all || is_feasible(target);
+        if (is_goal && --goals_left_ == 0 && stop_ != Stop::budget) evaluations_ = number;
+    }
+    if (!version().targets().are_paths()) watch();
+}
+
+void Search::note_findings(const sbst_batch& batch) {
+    const std::size_t width = version().genome_width();
+    for (std::size_t i = 0; i < batch.count; ++i) {
+        const sbst_finding found = std::exchange(evaluator_.findings()[i], {});
+        const auto number = static_cast<std::int64_t>(batch.first_number + i);
+        if (number > evaluations_ || (found.ending == SBST_RETURNED && found.notes == 0)) continue;
+        if (found.ending == SBST_HEAP_LIMIT && limits_.memory &&
+            std::cmp_less(*limits_.memory, version().heap_bytes())) {
+            throw std::runtime_error("memory limit");
+        }
+        const auto note = [&](sbst_finding one) {
+            if (!known_findings_.insert(std::bit_cast<std::uint64_t>(one)).second) return;
+            faults_.push_back(
+                {one, number, {batch.genomes + i * width, batch.genomes + (i + 1) * width}});
+        };
+        for (const std::uint16_t kind : {SBST_PRINTED, SBST_LEAKED, SBST_KEPT_STATE}) {
+            if ((found.notes & kind) != 0) note({.notes = kind});
+        }
+        if (found.ending != SBST_RETURNED) note({found.site, found.ending});
+    }
+}
+
+void Search::watch() {
+    const Targets& targets = version().targets();
+    watched_.assign(aim_.levels.size() / 2, 0);
+    for (std::size_t outcome = 0; outcome < aim_.levels.size(); ++outcome) {
+        if (aim_.levels[outcome] != SBST_NO_LEVEL) watched_[outcome / 2] = SBST_WATCH_DISTANCE;
+    }
+    if (!targets.are_paths()) {
+        for (const std::uint32_t target : uncovered_)
+            watched_[targets.slot(target) / 2] |= SBST_WATCH_COVERAGE;
+    } else if (aimed_ != SIZE_MAX) {
+        for (const int outcome : targets.paths().paths[aimed_].outcomes)
+            watched_[outcome / 2] = SBST_WATCH_DISTANCE;
+    }
+}
+
+bool Search::should_aim_anew() const {
+    return !uncovered_.empty() && (aimed_ == SIZE_MAX || is_covered(aimed_));
+}
+
+void Search::aim_at_next() {
+    if (uncovered_.empty()) return;
+    const auto turn = [&](std::uint32_t target) {
+        return std::tuple(!is_feasible(target), aimed_ != SIZE_MAX && target <= aimed_, target);
+    };
+    aimed_ = std::ranges::min(uncovered_, {}, turn);
+    version().targets().aim_at(aimed_, aim_);
+    watch();
+}
+
+void Search::end_reuse(std::size_t old_tests) { reuse_ = {old_tests, tests_.size(), covered_}; }
+
+}  // namespace sbstlab::generation

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "generation/function_subject.hpp"
+
+namespace sbstlab::generation {
+
+struct StudyOptions {
+    Stop stop = Stop::feasible;
+
+    void declare(Declaration& d) {
+        d.choice("stop", stop, {"feasible", "all", "budget"},
+                 "Ends a run once these targets are covered; feasible means all if the subject "
+                 "lists none");
+    }
+};
+
+Record make_record(const Search& search, const FunctionSubject& subject);
+
+}  // namespace sbstlab::generation
