@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/table.hpp"
-#include "report/report.hpp"
+#include "runner/log.hpp"
 #include "spec/document.hpp"
 #include "spec/overrides.hpp"
 #include "store/views.hpp"
@@ -34,10 +34,17 @@ std::filesystem::path result_folder(const Arguments& arguments, const Plan& plan
     return std::filesystem::path("results") / name;
 }
 
-void print_report(const ResultFolder& folder) {
-    const report::Outcome outcome = report::write_report(load_results(folder), folder.report());
+report::Outcome print_report(const Results& results, const std::filesystem::path& folder,
+                             const report::Request& request) {
+    report::Outcome outcome = report::write_report(results, folder, request);
     print(outcome.terminal);
     std::fputs(outcome.warnings.c_str(), stderr);
+    log_line("the full report is {}", (folder / "index.html").string());
+    return outcome;
+}
+
+void print_report(const ResultFolder& folder) {
+    print_report(load_results(folder), folder.report(), {});
 }
 
 }  // namespace sbstlab::cli

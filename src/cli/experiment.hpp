@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "report/report.hpp"
 #include "spec/experiment.hpp"
 #include "store/folder.hpp"
 
@@ -14,7 +15,10 @@ Option out_option();
 /// `--out`, or else results/NAME.
 std::filesystem::path result_folder(const Arguments& arguments, const Plan& plan);
 
-/// Writes the folder's report and prints its short form.
+/// Writes a report into `folder` and prints its short form.
+report::Outcome print_report(const Results& results, const std::filesystem::path& folder,
+                             const report::Request& request);
+/// The same for a result folder, as its spec asks.
 void print_report(const ResultFolder& folder);
 
 }  // namespace sbstlab::cli

@@ -80,6 +80,8 @@ struct Results {
     std::uint64_t planned_runs = 0;
     /// subject, group, method, label, seed, status, budget.*, param.*, the metrics, seconds.
     std::vector<ResultColumn> columns;
+    /// For checking an analysis that is asked for afterwards.
+    PlanOutline outline;
     std::vector<MethodDefaults> defaults;
     std::vector<SampledDesign> designs;
     std::vector<DetailTable> details;

@@ -104,28 +104,6 @@ std::string write_files(Document& document, const std::string& settings, const f
 
 }  // namespace
 
-PlanOutline outline_of(const Results& results) {
-    const Runs runs(results);
-    PlanOutline outline{results.metrics};
-    for (const std::uint32_t row : Groups(runs.all(), {&runs.subject()}).examples()) {
-        outline.subjects.push_back({runs.subject().text(row), runs.group().text(row)});
-    }
-    const Groups entries(Groups(runs.all(), {&runs.setting()}).examples(),
-                         {&runs.method(), &runs.label()});
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-        const RowSpan rows = entries[i];
-        AxisPoints points;
-        for (const Factor* parameter : runs.parameters()) {
-            if (std::ranges::all_of(rows, [&](auto row) { return parameter->text(row).empty(); }))
-                continue;
-            points.push_back(parameter->column_at(rows));
-        }
-        outline.entries.push_back(
-            {runs.method().text(rows[0]), runs.label().text(rows[0]), {std::move(points)}});
-    }
-    return outline;
-}
-
 Outcome write_report(const Results& results, const fs::path& folder, const Request& request) {
     const Runs runs(results);
     const Inquiry inquiry(runs, read_analysis(results.analysis, results.metrics));

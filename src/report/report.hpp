@@ -10,9 +10,6 @@ namespace sbstlab::report {
 /// Checks a spec's `analysis`, claims included, before any run. Throws an InputError.
 void check_analysis(const Value& analysis, const PlanOutline& plan);
 
-/// What stored results have, for checking an analysis that is asked of them afterwards.
-PlanOutline outline_of(const Results& results);
-
 struct Request {
     bool figures = true;
     /// Optional: results to compare with, and what to call them.

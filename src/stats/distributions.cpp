@@ -89,6 +89,10 @@ double range_critical(double tail, std::size_t count) {
     });
 }
 
+double beta_quantile(double share, double a, double b) {
+    return math::ibeta_inv(a, b, share, Quiet());
+}
+
 Estimate student_interval(double value, double variance, double degrees, double alpha) {
     if (variance == 0) return {value, value, value};
     const double margin = student_critical(alpha / 2, degrees) * std::sqrt(variance);

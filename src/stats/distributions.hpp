@@ -23,6 +23,8 @@ double student_critical(double tail, double degrees);
 /// Of the range of `count` standard normal values.
 double range_critical(double tail, std::size_t count);
 
+double beta_quantile(double share, double a, double b);
+
 Estimate student_interval(double value, double variance, double degrees, double alpha);
 
 /// Where a function changes sign between two bounds.

@@ -58,7 +58,8 @@ double corrected_p(const Outcomes& residuals, const Squares& squares, double deg
     const auto n = static_cast<double>(residuals.seeds);
     if (n < 2) return undefined;
     if (squares.signal == 0) return 1;
-    if (squares.noise <= rounding * squares.signal) return 0;
+    // Every seed agrees, which is all that a sign test can see.
+    if (squares.noise <= rounding * squares.signal) return std::exp2(1 - n);
     const double box = squares.noise * squares.noise / squared_scatter(residuals);
     // Two seeds say nothing about how correlated the settings are, so assume the worst.
     const double estimate = n < 3 ? 1 : (n * box - 2) / std::max(n - 1 - box, 1e-12);
@@ -71,8 +72,6 @@ std::vector<double> level_sizes(const Levels& levels) {
     for (const std::uint32_t level : levels.of) ++sizes[level];
     return sizes;
 }
-
-Levels one_level(std::size_t settings) { return {std::vector<std::uint32_t>(settings), 1}; }
 
 void remove_level_means(Outcomes& outcomes, const Levels& levels) {
     const Outcomes means = level_means(outcomes, levels);
@@ -117,9 +116,13 @@ Outcomes level_means(const Outcomes& outcomes, const Levels& levels) {
 }
 
 Effect main_effect(const Outcomes& outcomes, const Levels& levels) {
+    return nested_effect(outcomes, levels, {std::vector<std::uint32_t>(outcomes.settings), 1});
+}
+
+Effect nested_effect(const Outcomes& outcomes, const Levels& levels, const Levels& groups) {
     Outcomes part = outcomes;
-    remove_level_means(part, one_level(part.settings));
-    return effect_in(outcomes, part, levels, levels.count - 1.0);
+    remove_level_means(part, groups);
+    return effect_in(outcomes, part, levels, static_cast<double>(levels.count - groups.count));
 }
 
 Effect interaction(const Outcomes& outcomes, const Levels& first, const Levels& second) {

@@ -50,6 +50,9 @@ Effect main_effect(const Outcomes& outcomes, const Levels& levels);
 /// Every pair of levels must occur equally often.
 Effect interaction(const Outcomes& outcomes, const Levels& first, const Levels& second);
 
+/// Of differences between levels within the same group. Each level lies in one group.
+Effect nested_effect(const Outcomes& outcomes, const Levels& levels, const Levels& groups);
+
 /// The p that every row of differences has mean zero. `degrees` of the rows are independent.
 double differences_p(const Outcomes& differences, double degrees);
 

@@ -66,6 +66,14 @@ double odds_ratio(Successes x, Successes y) {
     return (x.succeeded + 0.5) * (y.failed + 0.5) / ((x.failed + 0.5) * (y.succeeded + 0.5));
 }
 
+Estimate success_rate(Successes runs, double alpha) {
+    const auto hits = static_cast<double>(runs.succeeded);
+    const auto misses = static_cast<double>(runs.failed);
+    if (hits + misses == 0) return {};
+    return {hits / (hits + misses), hits == 0 ? 0 : beta_quantile(alpha / 2, hits, misses + 1),
+            misses == 0 ? 1 : beta_quantile(1 - alpha / 2, hits + 1, misses)};
+}
+
 std::vector<SurvivalStep> kaplan_meier(const Durations& durations) {
     std::vector<SurvivalStep> steps;
     double surviving = 1;

@@ -18,6 +18,9 @@ TestResult fisher_exact(Successes x, Successes y, Alternative alternative = Alte
 /// With a half added to each count, so that it is always finite.
 double odds_ratio(Successes x, Successes y);
 
+/// The success rate, with Clopper and Pearson's interval.
+Estimate success_rate(Successes runs, double alpha);
+
 /// Times to success. Of a censored run it is only known that it would have taken longer.
 struct Durations {
     Sample finished;

@@ -87,6 +87,7 @@ Results load_results(const ResultFolder& folder) {
     results.analysis = plan.analysis;
     results.planned_runs = plan.size;
     results.columns = gather_columns(*catalog);
+    results.outline = plan.outline;
     results.defaults = plan.defaults;
     results.designs = plan.designs;
     results.details = plan.details;

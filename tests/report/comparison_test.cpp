@@ -55,6 +55,14 @@ TEST(Comparison, EqualMethodsRarelyDifferAnywhereInATable) {
     EXPECT_LE(false_findings, 0.05 * trials);
 }
 
+TEST(Comparison, TheFamilyIsTheTableUnlessAskedOtherwise) {
+    Simulated job({"s", "t", "u"}, 5);
+    job.add("slow", seed_plus(10)).add("fast", seed_plus(0)).report();
+    EXPECT_DOUBLE_EQ(std::stod(job.row("tests-cost", {{"subject", "t"}}).at("Holm p")), 6.0 / 252);
+    job.report("{'family': 'subject'}");
+    EXPECT_DOUBLE_EQ(std::stod(job.row("tests-cost", {{"subject", "t"}}).at("Holm p")), 2.0 / 252);
+}
+
 TEST(Comparison, ASmallerBudgetIsNoVictory) {
     Simulated job({"s"}, 30);
     job.add("patient", seed_plus(100), {{{"budget.cost", 1000}}})
@@ -196,7 +204,10 @@ TEST_F(Layouts, AReportRemovesItsOldFilesAndNoOthers) {
 }
 
 TEST_F(Layouts, WrongAnalysesAreRefusedWithTheirPlace) {
-    const PlanOutline plan = outline_of(job.results);
+    const AxisPoints rates{{"param.rate", std::vector{100.0, 200.0}}};
+    const PlanOutline plan{job.results.metrics,
+                           {{"a1"}, {"a2"}},
+                           {{"m", "ga", {rates}}, {"m", "new", {rates}}, {"m", "plain"}}};
     const auto message = [&](const std::string& analysis) -> std::string {
         try {
             check_analysis(document(analysis), plan);

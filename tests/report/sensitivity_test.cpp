@@ -36,6 +36,8 @@ TEST(Sensitivity, FindsTheWeightThatMattersAndSaysWhereNoneDoes) {
     EXPECT_EQ(effect("steep", "weights.c").at("finding"), "matters");
     EXPECT_NEAR(number_in(effect("steep", "weights.c"), "change per +0.1"), -1, 0.02);
     EXPECT_NEAR(number_in(effect("steep", "weights.a"), "change per +0.1"), 0.5, 0.02);
+    EXPECT_EQ(effect("steep", "a to b").at("finding"), "no detectable difference");
+    EXPECT_NEAR(number_in(effect("steep", "b to c"), "change per +0.1"), -1, 0.02);
     EXPECT_EQ(effect("noisy", "weights.c").at("finding"), "no detectable difference");
     EXPECT_EQ(effect("flat", "weights").at("finding"), "no difference on any seed");
     EXPECT_EQ(job.row("best-w", {{"subject", "steep"}, {"metric", "cost"}}).at("best setting"),
@@ -77,6 +79,7 @@ TEST(Sensitivity, MainEffectsInteractionsAndOneAtATime) {
         }
     }
     Simulated job({"s"}, 20);
+    job.results.metrics[0].kind = Metric::Kind::real;
     job.results.defaults = {{"m", {{"param.y", std::vector{1.0}}}}};
     job.add(
            "g",

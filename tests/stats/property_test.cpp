@@ -171,6 +171,13 @@ TEST(Survival, KaplanMeierOfTheLeukaemiaTrial) {
     EXPECT_EQ(median_duration(arm), 23);
 }
 
+TEST(Successes, ClopperPearson) {
+    // R's binom.test(7, 20), and the closed form for no failures.
+    EXPECT_NEAR(success_rate({7, 13}, 0.05).low, 0.1539092, 1e-7);
+    EXPECT_NEAR(success_rate({7, 13}, 0.05).high, 0.5921885, 1e-7);
+    EXPECT_NEAR(success_rate({30, 0}, 0.05).low, std::pow(0.025, 1.0 / 30), 1e-12);
+}
+
 TEST(Degenerate, ConstantSamplesHaveNoSpread) {
     const Sample tenths(std::vector(30, 0.1));
     EXPECT_EQ(tenths.mean(), 0.1);

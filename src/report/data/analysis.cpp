@@ -215,7 +215,7 @@ const std::string& name_of(Verdict verdict) {
 
 Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics) {
     const Value map = analysis.is_empty() ? Value::map({}, "", {}) : analysis;
-    map.allow_keys({"baseline", "where", "metrics", "test", "alpha", "adjust", "tables",
+    map.allow_keys({"baseline", "where", "metrics", "test", "alpha", "adjust", "family", "tables",
                     "correlations", "claims", "substitutes"});
     const std::vector<Metric> known = with_seconds(metrics);
     Analysis result{selector_at(map, "where").value_or(Selector()), selector_at(map, "baseline")};
@@ -225,6 +225,8 @@ Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics
         result.rules.adjustment =
             static_cast<stats::Adjustment>(adjust->choice({"holm", "benjamini-hochberg", "none"}));
     }
+    if (const auto family = map.find("family"))
+        result.rules.by_subject = family->choice({"table", "subject"}) == 1;
     result.metrics = metrics_at(map, "metrics", known);
     if (result.metrics.empty()) result.metrics = headline_metrics(known);
     std::ranges::stable_partition(result.metrics, [](const Metric& metric) {

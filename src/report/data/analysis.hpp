@@ -26,6 +26,8 @@ struct Rules {
     std::vector<Test> tests;
     double alpha = 0.05;
     stats::Adjustment adjustment = stats::Adjustment::holm;
+    /// Comparisons are adjusted within each subject, not over a whole table.
+    bool by_subject = false;
 };
 
 /// An item of `tables`.

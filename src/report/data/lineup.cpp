@@ -1,6 +1,7 @@
 #include "report/data/lineup.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace sbstlab::report {
@@ -82,6 +83,12 @@ Inquiry::Inquiry(const Runs& all_runs, Analysis asked)
       analysis(std::move(asked)),
       rows(analysis.where.filter(runs, runs.all())),
       sweeps(find_sweeps(runs, rows)) {
+    const auto unmeasured = [&](const Metric& metric) {
+        const Gauge gauge(runs, metric);
+        return std::ranges::all_of(rows, [&](auto row) { return std::isnan(gauge.value(row)); });
+    };
+    if (!std::ranges::all_of(analysis.metrics, unmeasured))
+        std::erase_if(analysis.metrics, unmeasured);
     lineup = LineupBuilder(*this).build();
 }
 

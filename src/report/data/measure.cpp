@@ -9,16 +9,13 @@
 #include "stats/rank_tests.hpp"
 
 namespace sbstlab::report {
-namespace {
 
-stats::Successes successes_of(const Measured& measured, const Metric& metric) {
+stats::Successes Measured::successes(const Metric& metric) const {
     const std::size_t failures = metric.kind == Metric::Kind::flag
-                                     ? std::ranges::count(measured.sample.sorted(), 0.0)
-                                     : measured.capped.size();
-    return {measured.sample.size() - failures, failures};
+                                     ? std::ranges::count(sample.sorted(), 0.0)
+                                     : capped.size();
+    return {sample.size() - failures, failures};
 }
-
-}  // namespace
 
 stats::Durations Measured::durations() const {
     std::vector<double> finished;
@@ -85,10 +82,8 @@ Comparison compare(const Measured& own, const Measured& baseline, const Metric& 
                     stats::z_test(own.sample, baseline.sample, two_sided),
                     stats::pooled_z_test(own.sample, baseline.sample, two_sided)};
     if (metric.kind == Metric::Kind::flag || !metric.censored_unless.empty()) {
-        result.fisher =
-            stats::fisher_exact(successes_of(own, metric), successes_of(baseline, metric));
-        result.odds_ratio =
-            stats::odds_ratio(successes_of(own, metric), successes_of(baseline, metric));
+        result.fisher = stats::fisher_exact(own.successes(metric), baseline.successes(metric));
+        result.odds_ratio = stats::odds_ratio(own.successes(metric), baseline.successes(metric));
     }
     const Test asked = rules.tests.empty() ? Test::mann_whitney : rules.tests.front();
     // The others are undefined where neither sample varies.

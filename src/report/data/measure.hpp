@@ -20,6 +20,8 @@ struct Measured {
     std::size_t failed = 0;
 
     stats::Durations durations() const;
+    /// Of a flag, the runs that have it; of another metric, those that were not capped.
+    stats::Successes successes(const Metric& metric) const;
     /// The least value at which a run was capped, or infinity.
     double cap() const;
     /// The sample as it would be had every run been capped at `cap`.

@@ -72,16 +72,6 @@ bool Factor::varies_in(RowSpan rows) const {
            std::ranges::any_of(rows, [&](auto row) { return codes[row] != codes[rows[0]]; });
 }
 
-ResultColumn Factor::column_at(RowSpan rows) const {
-    std::vector<double> cells(rows.size());
-    std::ranges::transform(rows, cells.begin(), [&](auto row) { return number(row); });
-    if (!std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); }))
-        return {name, cells};
-    TextColumn words{levels, Rows(rows.size())};
-    std::ranges::transform(rows, words.codes.begin(), [&](auto row) { return codes[row]; });
-    return {name, words};
-}
-
 Groups::Groups(RowSpan rows, const Factors& factors)
     : membership_(rows.size()), rows_(rows.size()) {
     std::size_t count = rows.empty() ? 0 : 1;
@@ -223,6 +213,10 @@ std::string describe(const Factors& parameters, std::size_t row) {
         previous = std::move(name);
     }
     return words;
+}
+
+std::string component_of(const Factor& column) {
+    return column.name.substr(column.name.rfind('.') + 1);
 }
 
 std::string parameter_of(const Factor& column) {

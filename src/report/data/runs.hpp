@@ -30,7 +30,6 @@ struct Factor {
     const std::string& text(std::size_t row) const { return levels[codes[row]]; }
     double number(std::size_t row) const { return numbers[codes[row]]; }
     bool varies_in(RowSpan rows) const;
-    ResultColumn column_at(RowSpan rows) const;
 };
 
 using Factors = std::vector<const Factor*>;
@@ -114,5 +113,8 @@ std::string describe(const Factors& parameters, std::size_t row);
 
 /// "weights" for param.weights.fc; the short name for a parameter without components.
 std::string parameter_of(const Factor& column);
+
+/// "fc" for param.weights.fc.
+std::string component_of(const Factor& column);
 
 }  // namespace sbstlab::report

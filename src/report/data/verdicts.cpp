@@ -205,7 +205,9 @@ private:
     Trial value(RowSpan rows) const {
         const Measured own = gauge_.measure(rows);
         return by_amount({{.question = "mean of " + sides_[0].name, .capped = !own.capped.empty()}},
-                         own.sample.mean_interval(case_alpha()));
+                         claim_.metric.kind == Metric::Kind::flag
+                             ? stats::success_rate(own.successes(claim_.metric), case_alpha())
+                             : own.sample.mean_interval(case_alpha()));
     }
 
     Trial gain(RowSpan own, RowSpan other, bool substitute) const {

@@ -38,6 +38,24 @@ std::vector<double> round_ticks(double low, double high) {
     return ticks;
 }
 
+/// From the top left corner, line after line.
+std::vector<std::pair<int, int>> legend_places(const std::vector<std::string>& legend, int width) {
+    constexpr int indent = 20;
+    std::vector<std::pair<int, int>> places;
+    int x = indent;
+    int y = 16;
+    for (const std::string& name : legend) {
+        const int needed = label_width({name}) + 56;
+        if (x > indent && x + needed > width) {
+            x = indent;
+            y += legend_line;
+        }
+        places.emplace_back(x, y);
+        x += needed;
+    }
+    return places;
+}
+
 }  // namespace
 
 void Scale::include(double value) {
@@ -80,25 +98,33 @@ std::string literal(std::string_view text, std::size_t longest) {
     }
     std::string quoted = "'";
     for (const char c : utf_to_utf<char>(letters)) {
-        quoted.append(c == '\'' ? 2 : 1, c);
         // gnuplot's drivers read \U+ and &# even in plain text. A zero-width space stops that.
-        if (c == '\\' || c == '&') quoted += "\u200b";
+        if ((c == 'U' && quoted.back() == '\\') || (c == '#' && quoted.back() == '&'))
+            quoted += "\u200b";
+        quoted.append(c == '\'' ? 2 : 1, c);
     }
     return quoted + '\'';
 }
 
 std::string category_commands(std::string_view axis, const std::vector<std::string>& names,
-                              std::size_t most) {
+                              std::size_t most, bool slanted) {
     std::vector<std::string> ticks;
+    std::string labels;
+    // Labels of their own, since gnuplot reads a tick's as a format and cuts it at 49 bytes.
     for (std::size_t i = 0; i < names.size(); i += (names.size() + most - 1) / most) {
-        // A tick's label is a format.
-        std::string label;
-        for (const char c : literal(names[i])) label.append(c == '%' ? 2 : 1, c);
-        ticks.push_back(fmt::format("{} {}", label, i + 1));
+        ticks.push_back(fmt::format("'' {}", i + 1));
+        const std::string place = axis == "y"
+                                      ? fmt::format("graph 0, first {} right offset -1,0", i + 1)
+                                      : fmt::format("first {}, graph 0 {}", i + 1,
+                                                    slanted ? "right rotate by 45 offset 0,-0.6"
+                                                            : "center offset 0,-0.9");
+        if (!names[i].empty())
+            labels += fmt::format("\nset label {} at {}", literal(names[i]), place);
     }
     const double end = names.size() + 0.5;
-    return fmt::format("unset logscale {0}; set {0}range [{1}:{2}]; set {0}tics ({3})", axis,
-                       axis == "y" ? end : 0.5, axis == "y" ? 0.5 : end, fmt::join(ticks, ", "));
+    return fmt::format("unset logscale {0}; set {0}range [{1}:{2}]; set {0}tics ({3}){4}", axis,
+                       axis == "y" ? end : 0.5, axis == "y" ? 0.5 : end, fmt::join(ticks, ", "),
+                       labels);
 }
 
 int label_width(const std::vector<std::string>& labels) {
@@ -122,21 +148,12 @@ Canvas::Canvas(std::size_t panels, Shape shape, const std::vector<std::string>& 
       columns_(std::clamp<std::size_t>(panels == 4 && shape.most_columns == 3 ? 2 : panels, 1,
                                        shape.most_columns)),
       width_(columns_ == 1 && shape.most_columns > 1 ? 480 + shape.gutter : 900) {
-    if (!legend.empty()) {
-        const std::size_t in_line = std::max(1, (width_ - 20) / (label_width(legend) + 56));
-        legend_height_ =
-            8 + legend_line * static_cast<int>((legend.size() + in_line - 1) / in_line);
-    }
+    const std::vector<std::pair<int, int>> places = legend_places(legend, width_);
+    legend_height_ = legend.empty() ? 0 : places.back().second + legend_line / 2;
     height_ = legend_height_ + shape.height * static_cast<int>((panels + columns_ - 1) / columns_);
-    draw_legend(legend);
-}
-
-void Canvas::draw_legend(const std::vector<std::string>& legend) {
-    const int item = label_width(legend) + 56;
-    const std::size_t in_line = std::max(1, (width_ - 20) / item);
     for (std::size_t i = 0; i < legend.size(); ++i) {
-        const double x = 20.0 + item * static_cast<int>(i % in_line);
-        const double y = 1 - (16.0 + legend_line * static_cast<int>(i / in_line)) / height_;
+        const double x = places[i].first;
+        const double y = 1 - 1.0 * places[i].second / height_;
         command("set arrow from screen {0:.4f},{1:.4f} to screen {2:.4f},{1:.4f} nohead {3}",
                 x / width_, y, (x + 32) / width_, series_style(i));
         command("set label {} at screen {:.4f},{:.4f}", literal(legend[i]), (x + 38) / width_, y);
@@ -151,14 +168,23 @@ void Canvas::start_panel(std::size_t panel, std::string_view title) {
     const int whole = plot_width() + shape_.left + shape_.right;
     const double left = shape_.gutter + whole * static_cast<int>(panel % columns_) + shape_.left;
     const double above = legend_height_ + shape_.height * static_cast<int>(panel / columns_);
+    left_ = left / width_;
     right_ = (left + plot_width()) / width_;
     top_ = 1 - (above + title_height) / height_;
     bottom_ = 1 - (above + shape_.height - shape_.bottom) / height_;
-    command("set lmargin at screen {:.4f}; set rmargin at screen {:.4f}", left / width_, right_);
+    command("set lmargin at screen {:.4f}; set rmargin at screen {:.4f}", left_, right_);
     command("set tmargin at screen {:.4f}; set bmargin at screen {:.4f}", top_, bottom_);
-    command("set label {} at screen {:.4f},{:.4f} center font 'sans:Bold'",
+    command("set label {} at screen {:.4f},{:.4f} center font 'sans Bold'",
             literal(title, whole / (letter_width + 1)), (left + plot_width() / 2.0) / width_,
             top_ + 13.0 / height_);
+}
+
+void Canvas::label_axes(std::string_view x, std::string_view y) {
+    command("set label {} at screen {:.4f},{:.4f} center", literal(x), (left_ + right_) / 2,
+            bottom_ - 34.0 / height_);
+    if (y.empty()) return;
+    command("set label {} at screen {:.4f},{:.4f} center rotate by 90", literal(y, 28),
+            left_ - (shape_.left - 12.0) / width_, (top_ + bottom_) / 2);
 }
 
 void Canvas::colour_bar() {

@@ -34,7 +34,7 @@ std::string literal(std::string_view text, std::size_t longest = 44);
 
 /// Names at positions 1, 2, ... of axis "x" or "y", thinned to at most `most`.
 std::string category_commands(std::string_view axis, const std::vector<std::string>& names,
-                              std::size_t most);
+                              std::size_t most, bool slanted = false);
 
 /// The room that the longest of some labels needs.
 int label_width(const std::vector<std::string>& labels);
@@ -63,6 +63,7 @@ public:
     void start_panel(std::size_t panel, std::string_view title);
     bool in_first_column(std::size_t panel) const { return panel % columns_ == 0; }
     int plot_width() const;
+    void label_axes(std::string_view x, std::string_view y);
     /// To the right of the current panel.
     void colour_bar();
 
@@ -79,14 +80,13 @@ public:
     Figure figure() const;
 
 private:
-    void draw_legend(const std::vector<std::string>& legend);
-
     Shape shape_;
     std::size_t columns_;
     int width_;
     int legend_height_ = 0;
     int height_;
     /// Of the current panel, as shares of the figure.
+    double left_ = 0;
     double right_ = 0;
     double bottom_ = 0;
     double top_ = 0;

@@ -40,11 +40,6 @@ void draw_series(Canvas& canvas, const LinePanel& panel, bool bands) {
     }
 }
 
-void label_axes(Canvas& canvas, const std::string& x, const std::string& y) {
-    canvas.command("set xlabel {} offset 0,0.8; set ylabel {} offset 1.2,0", literal(x),
-                   literal(y, 28));
-}
-
 /// Names down the left side, shared by a row of panels.
 Canvas named_rows(std::size_t panels, const Names& names, int row_height,
                   const Names& legend = {}) {
@@ -63,7 +58,7 @@ void start_named_panel(Canvas& canvas, std::size_t panel, const auto& content, c
         "{}", category_commands("y", canvas.in_first_column(panel) ? names : Names(names.size()),
                                 names.size()));
     canvas.command("set grid xtics {}", grid_style);
-    label_axes(canvas, content.x_label, "");
+    canvas.label_axes(content.x_label, "");
 }
 
 void draw_box(Canvas& canvas, const stats::Sample& sample, std::size_t index) {
@@ -76,8 +71,9 @@ void draw_box(Canvas& canvas, const stats::Sample& sample, std::size_t index) {
     const std::string colour = series_colour(index);
     canvas.layer({{*from, y}, {first, y}}, "with lines lc " + colour);
     canvas.layer({{third, y}, {*(to - 1), y}}, "with lines lc " + colour);
-    canvas.layer({{first, y, first, third, y - 0.3, y + 0.3}},
-                 fmt::format("with boxxyerror fs transparent solid 0.35 border lc {}", colour));
+    canvas.layer(
+        {{first, y, first, third, y - 0.3, y + 0.3}},
+        fmt::format("with boxxyerror fc {0} fs transparent solid 0.35 border lc {0}", colour));
     canvas.layer({{sample.quantile(0.5), y - 0.3}, {sample.quantile(0.5), y + 0.3}},
                  "with lines lw 2 lc rgb 'black'");
     Points outliers;
@@ -154,6 +150,7 @@ Figure line_figure(std::span<const LinePanel> panels, const Names& legend) {
         const LinePanel& panel = panels[i];
         Scale across;
         Scale up;
+        for (const double value : panel.spanned) up.include(value);
         for (const auto& series : panel.series) {
             for (const auto& [x, y] : series) {
                 across.include(x);
@@ -166,7 +163,7 @@ Figure line_figure(std::span<const LinePanel> panels, const Names& legend) {
                        panel.categories.empty() ? across.commands("x")
                                                 : category_commands("x", panel.categories, room),
                        up.commands("y"), grid_style);
-        label_axes(canvas, panel.x_label, panel.y_label);
+        canvas.label_axes(panel.x_label, panel.y_label);
         draw_series(canvas, panel, true);
         draw_series(canvas, panel, false);
         canvas.finish_panel();
@@ -226,7 +223,7 @@ Figure heat_figure(std::span<const HeatPanel> panels) {
         const int room = std::max(1, canvas.plot_width() / (label_width(panel.columns) + 6));
         canvas.command("{}\n{}", category_commands("x", panel.columns, room),
                        category_commands("y", panel.rows, 10));
-        label_axes(canvas, panel.x_label, panel.y_label);
+        canvas.label_axes(panel.x_label, panel.y_label);
         set_sequential_colours(canvas, scale, panel.higher_is_better);
         draw_tiles(canvas, panel);
         canvas.finish_panel();
@@ -243,9 +240,9 @@ Figure effect_figure(const HeatPanel& panel, const Names& texts) {
     Canvas canvas(1, {30 + bottom + 22 * static_cast<int>(panel.rows.size()), left + spare / 2,
                       spare - spare / 2, bottom, 0, 1});
     canvas.start_panel(0, panel.title);
-    canvas.command("{}\n{}", category_commands("x", panel.columns, panel.columns.size()),
+    canvas.command("{}\n{}", category_commands("x", panel.columns, panel.columns.size(), slanted),
                    category_commands("y", panel.rows, panel.rows.size()));
-    if (slanted) canvas.command("set xtics rotate by 45 right offset 0,0");
+
     canvas.command(
         "set palette defined (0 '#f0a050', 1 '#f7f7f7', 2 '#6baed6'); set cbrange [0:1]");
     canvas.command("unset colorbox; unset border; set tics scale 0");

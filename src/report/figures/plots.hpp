@@ -30,6 +30,8 @@ struct LinePanel {
     std::vector<std::vector<Point>> series;
     /// If not empty, x counts these from 1.
     Names categories;
+    /// Values that the y axis must span.
+    std::vector<double> spanned;
 };
 
 Figure line_figure(std::span<const LinePanel> panels, const Names& legend);
@@ -112,6 +114,7 @@ void add_figures(Section& section, const std::string& name, const std::string& c
         Figure figure = draw(std::span(panels).subspan(first, std::min(page, shown - first)));
         figure.name = shown > page ? name + "-" + std::to_string(first / page + 1) : name;
         figure.caption = caption;
+        figure.continues = first > 0;
         if (first + page == most_panels) figure.caption += " Choose further subjects with --where.";
         section.figures.push_back(std::move(figure));
     }

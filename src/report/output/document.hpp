@@ -65,6 +65,8 @@ struct Figure {
     int height = 0;
     /// gnuplot commands, after those that choose the output.
     std::string script;
+    /// It shows further subjects of the figure before it.
+    bool continues = false;
     /// Set once it has been drawn.
     std::string svg;
 };

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "report/output/formats.hpp"
 #include "report/output/sheet.hpp"
@@ -130,8 +131,12 @@ std::string html_section(const Section& section, std::size_t number) {
     for (const Table& table : section.tables) {
         if (table.reach != Reach::csv) html += html_table(table);
     }
+    bool folded = false;
     for (const Figure& figure : section.figures) {
         if (figure.svg.empty()) continue;
+        if (std::exchange(folded, figure.continues) != figure.continues) {
+            html += folded ? "<details><summary>The other subjects</summary>\n" : "</details>\n";
+        }
         html += fmt::format(
             "<figure><img width={0} height={1} alt=\"{2}\" src=\"{3}\">\n<figcaption>{2} "
             "<a href=\"figures/{4}.pdf\">PDF</a> <a href=\"figures/{4}.svg\">SVG</a>"
@@ -139,7 +144,7 @@ std::string html_section(const Section& section, std::size_t number) {
             figure.width, figure.height, html_text(figure.caption), data_address(figure.svg),
             figure.name);
     }
-    return html;
+    return html + (folded ? "</details>\n" : "");
 }
 
 }  // namespace

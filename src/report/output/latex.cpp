@@ -117,7 +117,7 @@ std::string latex_head(const Sheet& sheet) {
 
 std::string latex_float(const Sheet& sheet, std::size_t part) {
     const Table& table = *sheet.table;
-    std::string tex = fmt::format("\\begin{{table}}[tbp]\n\\centering\\small\n\\caption{{{}{}}}\n",
+    std::string tex = fmt::format("\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}{}}}\n",
                                   latex_text(table.title), part == 0 ? "" : " (continued)");
     if (part == 0) tex += fmt::format("\\label{{tab:{}}}\n", table.name);
     tex += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
@@ -204,7 +204,7 @@ std::string as_latex(const Document& document) {
         for (const Figure& figure : section.figures) {
             if (figure.svg.empty()) continue;
             add(fmt::format(
-                "\\begin{{figure}}[tbp]\\centering\n\\includegraphics[width={:.2f}\\linewidth,"
+                "\\begin{{figure}}[htbp]\\centering\n\\includegraphics[width={:.2f}\\linewidth,"
                 "height=0.8\\textheight,keepaspectratio]{{figures/"
                 "{}.pdf}}\n\\caption{{{}}}\\end{{figure}}",
                 std::min(1.0, figure.width / 900.0), figure.name, latex_text(figure.caption)));

@@ -53,7 +53,8 @@ Table changes_table(const Inquiry& inquiry, const Runs& other, const std::vector
         measured[2 * i] = Gauge(runs, metric).measure(matches[i].own);
         measured[2 * i + 1] = Gauge(other, metric).measure(matches[i].other);
         const std::uint32_t row = matches[i].own[0];
-        contrasts[i] = {{key_cell(runs.subject(), row), key_cell(runs.setting(), row)},
+        contrasts[i] = {runs.subject().text(row),
+                        {key_cell(runs.subject(), row), key_cell(runs.setting(), row)},
                         &measured[2 * i],
                         &measured[2 * i + 1]};
     });

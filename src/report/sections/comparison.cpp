@@ -5,14 +5,13 @@
 
 #include "report/figures/plots.hpp"
 #include "report/output/sheet.hpp"
+#include "report/sections/pivot.hpp"
 #include "report/sections/scores.hpp"
 #include "report/sections/sections.hpp"
 
 namespace sbstlab::report {
 namespace {
 
-/// Longer tables are left to the page; the terminal then has the standings.
-constexpr std::size_t most_terminal_contrasts = 48;
 constexpr std::size_t most_boxes = 30;
 
 class ComparisonWriter {
@@ -34,6 +33,8 @@ public:
         Section section{"Comparison", {introduction()}, {means_table()}};
         for (const Scores& scores : scores_) {
             if (!scores.contrasts().empty()) section.tables.push_back(metric_tests(scores));
+            if (lineup_.subjects.size() * lineup_.contenders.size() <= most_table_cells)
+                section.tables.push_back(grid_table(scores));
         }
         const auto capped =
             std::ranges::find_if(scores_, [&](const Scores& s) { return has_capped(s); });
@@ -80,14 +81,15 @@ private:
             return fmt::format("The baseline, {}, has no runs yet, so nothing is tested.",
                                inquiry_.analysis.baseline->text());
         }
-        return fmt::format(
-            "The baseline is {}. A difference counts if it passes {}, so that equal methods show "
-            "one "
-            "anywhere in a metric's table {}. settings.csv summarises every setting.",
-            baseline_name(), criterion(rules()),
+        const std::string promise =
             rules().adjustment == stats::Adjustment::none
-                ? "more often the longer the table is"
-                : "at most " + percent_text(rules().alpha) + " of the time");
+                ? ""
+                : fmt::format(
+                      " If all methods are equal, a metric shows one {} at most {} of the time.",
+                      rules().by_subject ? "on a given subject" : "on any subject",
+                      percent_text(rules().alpha));
+        return fmt::format("The baseline is {}. A difference counts if it passes {}.{}",
+                           baseline_name(), criterion(rules()), promise);
     }
 
     Table means_table() const {
@@ -114,14 +116,51 @@ private:
             cells.push_back(count_cell(capping == scores_.end()
                                            ? 0
                                            : capping->of(at.subject, at.contender).capped.size()));
-            for (const Scores& scores : scores_) {
-                cells.push_back(
-                    statistic_cell(scores.of(at.subject, at.contender), Statistic::mean));
-                if (const auto* result = scores.comparison(at.subject, at.contender))
-                    mark(cells.back(), *result, scores.metric());
+            for (const Scores& scores : scores_) cells.push_back(marked_mean(scores, at));
+            table.rows.push_back({std::move(cells)});
+        }
+        add_legend(table);
+        return table;
+    }
+
+    /// As papers print it: subjects down the side, methods across.
+    Table grid_table(const Scores& scores) const {
+        const Metric& metric = scores.metric();
+        Table table{"means-" + slug(metric.name),
+                    "Mean " + with_direction(metric),
+                    1,
+                    {{"subject"}},
+                    Reach::page};
+        for (const Contender& contender : lineup_.contenders)
+            table.columns.push_back({contender.name});
+        for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
+            const std::vector<double> costs = scores.costs(s);
+            double least = HUGE_VAL;
+            for (const double cost : costs) least = std::fmin(least, cost);
+            const bool ranked =
+                metric.better != Metric::Better::neither &&
+                std::ranges::any_of(costs, [&](double cost) { return cost > least; });
+            std::vector<Cell> cells{word_cell(lineup_.subjects[s])};
+            for (std::size_t c = 0; c < costs.size(); ++c) {
+                cells.push_back(marked_mean(scores, {s, c}));
+                cells.back().bold = ranked && costs[c] == least;
             }
             table.rows.push_back({std::move(cells)});
         }
+        if (metric.better != Metric::Better::neither)
+            table.notes.emplace_back("The best mean of a row is bold.");
+        add_legend(table);
+        return table;
+    }
+
+    static Cell marked_mean(const Scores& scores, Position at) {
+        Cell cell = statistic_cell(scores.of(at.subject, at.contender), Statistic::mean);
+        if (const auto* result = scores.comparison(at.subject, at.contender))
+            mark(cell, *result, scores.metric());
+        return cell;
+    }
+
+    void add_legend(Table& table) const {
         if (!scores_[0].contrasts().empty()) {
             table.notes.push_back(fmt::format("+ better and − worse than {} ({}).", baseline_name(),
                                               criterion(rules())));
@@ -130,7 +169,6 @@ private:
             table.notes.emplace_back(
                 "Tuned: a sweep's best setting on half of the seeds, scored on the other half.");
         }
-        return table;
     }
 
     Table metric_tests(const Scores& scores) const {
@@ -141,6 +179,18 @@ private:
             fmt::format("Tests of {} against {}", with_direction(scores.metric()), baseline_name());
         table.reach = &scores == &scores_[0] ? reach_ : Reach::page;
         return table;
+    }
+
+    /// The results of cells_ as another of their tests decides them.
+    std::vector<Comparison> adjusted_by(std::vector<Comparison> results,
+                                        double (*p_of)(const Comparison&)) const {
+        std::vector<std::vector<Comparison*>> families(lineup_.subjects.size());
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            results[i].p = p_of(results[i]);
+            families[rules().by_subject ? cells_[i].subject : 0].push_back(&results[i]);
+        }
+        for (const auto& family : families) decide(family, rules());
+        return results;
     }
 
     Table success_table(const Scores& scores) const {
@@ -160,25 +210,22 @@ private:
                      {adjusted, Reach::page, false, "log-rank"}},
                     Reach::page};
         std::vector<Comparison> results;
-        std::vector<double> fisher;
-        std::vector<double> log_rank;
         for (const Position at : cells_) {
             const Comparison* result = scores.comparison(at.subject, at.contender);
             results.push_back(result ? *result : Comparison());
-            fisher.push_back(results.back().fisher.p);
-            log_rank.push_back(results.back().result(Test::log_rank).p);
         }
-        const auto fisher_adjusted = stats::adjust(fisher, rules().adjustment);
-        const auto log_rank_adjusted = stats::adjust(log_rank, rules().adjustment);
+        const auto fisher = adjusted_by(results, [](const Comparison& c) { return c.fisher.p; });
+        const auto log_rank =
+            adjusted_by(results, [](const Comparison& c) { return c.result(Test::log_rank).p; });
         for (std::size_t i = 0; i < cells_.size(); ++i) {
             const Measured& measured = scores.of(cells_[i].subject, cells_[i].contender);
             std::vector<Cell> cells = keys(cells_[i]);
             cells.insert(cells.end(), {count_cell(measured.sample.size()),
                                        count_cell(measured.sample.size() - measured.capped.size()),
-                                       ratio_cell(results[i].odds_ratio), p_cell(fisher[i]),
-                                       p_cell(fisher_adjusted[i]),
+                                       ratio_cell(results[i].odds_ratio), p_cell(fisher[i].p),
+                                       p_cell(fisher[i].adjusted_p),
                                        number_cell(stats::median_duration(measured.durations())),
-                                       p_cell(log_rank[i]), p_cell(log_rank_adjusted[i])});
+                                       p_cell(log_rank[i].p), p_cell(log_rank[i].adjusted_p)});
             table.rows.push_back({std::move(cells)});
         }
         table.notes.emplace_back(
@@ -234,6 +281,7 @@ private:
         std::vector<LinePanel> panels;
         for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
             panels.push_back({lineup_.subjects[s], metric.name, "share " + metric.censored_unless});
+            panels.back().spanned = {0, 1};
             for (std::size_t c = 0; c < names.size(); ++c) {
                 const Measured& measured = scores.of(s, c);
                 auto& points = panels.back().series.emplace_back();
@@ -249,7 +297,7 @@ private:
             }
         }
         add_figures(section, "success",
-                    fmt::format("The share of runs {} by a number of {} (Kaplan-Meier).",
+                    fmt::format("The share of runs {} against {} (Kaplan-Meier).",
                                 metric.censored_unless, metric.name),
                     panels, [&](auto some) { return line_figure(some, names); });
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace sbstlab::report {
 namespace {
@@ -83,12 +84,13 @@ std::vector<Cell> test_cells(const Contrast& contrast, const Metric& metric) {
 }  // namespace
 
 void run_tests(std::vector<Contrast>& contrasts, const Metric& metric, const Rules& rules) {
-    std::vector<Comparison*> family(contrasts.size());
     in_parallel(contrasts.size(), [&](std::size_t i) {
         contrasts[i].result = compare(*contrasts[i].own, *contrasts[i].baseline, metric, rules);
-        family[i] = &contrasts[i].result;
     });
-    decide(family, rules);
+    std::map<std::string, std::vector<Comparison*>> families;
+    for (Contrast& contrast : contrasts)
+        families[rules.by_subject ? contrast.subject : ""].push_back(&contrast.result);
+    for (const auto& [subject, family] : families) decide(family, rules);
 }
 
 Table tests_table(const std::vector<std::string>& key_headings,
@@ -107,7 +109,9 @@ Table tests_table(const std::vector<std::string>& key_headings,
         "two-sided{}.",
         percent_text(1 - rules.alpha),
         metric.kind == Metric::Kind::flag ? "Fisher's exact test" : words_of(shown[0]).name,
-        rules.adjustment == stats::Adjustment::none ? "" : ", then adjusted over this table"));
+        rules.adjustment == stats::Adjustment::none ? ""
+        : rules.by_subject                          ? ", then adjusted within each subject"
+                                                    : ", then adjusted over this table"));
     if (std::ranges::count(shown, Test::z) + std::ranges::count(shown, Test::pooled_z) > 0) {
         table.notes.emplace_back(
             "Z: the papers' one-sided test that the mean is better, unadjusted, at the thresholds "

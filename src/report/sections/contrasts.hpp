@@ -9,15 +9,20 @@
 /// How every section words a comparison.
 namespace sbstlab::report {
 
+/// Longer tables are left to the page.
+inline constexpr std::size_t most_terminal_contrasts = 48;
+
 /// A row of a table of tests.
 struct Contrast {
+    /// Or the group; empty if subjects are pooled.
+    std::string subject;
     std::vector<Cell> keys;
     const Measured* own = nullptr;
     const Measured* baseline = nullptr;
     Comparison result;
 };
 
-/// Fills in the results. The contrasts are one family.
+/// Fills in the results. The contrasts are one family, or one for each subject.
 void run_tests(std::vector<Contrast>& contrasts, const Metric& metric, const Rules& rules);
 
 /// Every test is in its CSV; people are shown those that the rules ask for.

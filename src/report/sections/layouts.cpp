@@ -184,6 +184,13 @@ private:
         return selector ? selector->text() : inquiry_.runs.setting().text(rows_[0]);
     }
 
+    std::string subject_of(RowSpan cell) const {
+        for (const Factor* factor : {&inquiry_.runs.subject(), &inquiry_.runs.group()}) {
+            if (!factor->varies_in(cell)) return factor->text(cell[0]);
+        }
+        return {};
+    }
+
     Table test(const Metric& metric) {
         const Factors keys = pivot_.keys();
         const Reference reference(inquiry_, layout_, keys, rows_);
@@ -193,11 +200,12 @@ private:
                     [&](std::size_t i) { baselines[i] = gauge.measure(reference.groups()[i]); });
         std::vector<Contrast> contrasts;
         std::vector<std::size_t> tested;
-        for (std::size_t i = 0; i < pivot_.cells().size(); ++i) {
+        for (const std::size_t i : pivot_.reading_order()) {
             const RowSpan cell = pivot_.cells()[i];
             if (reference.contains(cell)) continue;
             contrasts.push_back(
-                {{},
+                {subject_of(cell),
+                 {},
                  &measured_.back()[i],
                  &baselines[reference.group_for(cell[0]).value_or(baselines.size() - 1)]});
             for (const Factor* key : keys) contrasts.back().keys.push_back(key_cell(*key, cell[0]));
@@ -210,6 +218,7 @@ private:
         for (const Factor* key : keys) headings.push_back(short_name(key->name));
         Table table = tests_table(headings, contrasts, metric, rules_);
         table.name = slug(layout_.name + "-tests-" + metric.name);
+        if (contrasts.size() > most_terminal_contrasts) table.reach = Reach::page;
         table.title = fmt::format("{}: tests of {} against {}", layout_.title,
                                   with_direction(metric), baseline_name());
         return table;

@@ -1,6 +1,7 @@
 #include "report/sections/pivot.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "report/sections/contrasts.hpp"
 
@@ -57,26 +58,32 @@ Table Pivot::table(const std::vector<std::string>& parts,
                                           : Column{.heading = part, .group = heading});
         }
     }
-    for (const std::uint32_t row : lines_.examples()) {
+    std::vector<std::size_t> row_of_line(lines_.size(), lines_.size());
+    for (const std::size_t i : reading_order()) {
+        std::size_t& row = row_of_line[lines_.membership()[i]];
+        if (row < lines_.size()) continue;
+        row = table.rows.size();
         std::vector<Cell>& cells = table.rows.emplace_back().cells;
-        for (const Factor* factor : down_) cells.push_back(key_cell(*factor, row));
+        for (const Factor* factor : down_) cells.push_back(key_cell(*factor, cells_[i][0]));
         cells.resize(table.columns.size(), word_cell(no_number));
     }
     in_parallel(cells_.size(), [&](std::size_t i) {
+        std::vector<Cell>& cells = table.rows[row_of_line[lines_.membership()[i]]].cells;
         const std::size_t first = down_.size() + columns_.membership()[i] * parts.size();
-        for (std::size_t part = 0; part < parts.size(); ++part) {
-            table.rows[lines_.membership()[i]].cells[first + part] = content(i, part);
-        }
+        for (std::size_t part = 0; part < parts.size(); ++part)
+            cells[first + part] = content(i, part);
     });
-    // Rows with the same first key stand together.
-    if (down_.size() < 2) return table;
-    const Groups blocks(lines_.examples(), {down_[0]});
-    std::vector<std::vector<Row>> sorted(blocks.size());
-    for (std::size_t i = 0; i < table.rows.size(); ++i)
-        sorted[blocks.membership()[i]].push_back(std::move(table.rows[i]));
-    table.rows.clear();
-    for (std::vector<Row>& block : sorted) std::ranges::move(block, std::back_inserter(table.rows));
     return table;
+}
+
+std::vector<std::size_t> Pivot::reading_order() const {
+    const Groups blocks(cells_.examples(), down_.empty() ? Factors() : Factors{down_[0]});
+    std::vector<std::size_t> order(cells_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](auto i) {
+        return std::pair(blocks.membership()[i], lines_.membership()[i]);
+    });
+    return order;
 }
 
 }  // namespace sbstlab::report

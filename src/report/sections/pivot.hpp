@@ -21,6 +21,9 @@ public:
     /// Of the table, empty ones included, for one metric and statistic.
     std::size_t size() const { return lines_.size() * columns_.size(); }
 
+    /// Positions in cells(), such that rows with the same first key stand together.
+    std::vector<std::size_t> reading_order() const;
+
     std::vector<Measured> measure(const Metric& metric) const;
 
     /// `content` gives a cell for each position in cells() and in `parts`, the inner headings.

@@ -20,7 +20,8 @@ Scores::Scores(const Inquiry& inquiry, const Metric& scored, const Rules& rules)
         const Contender& contender = lineup.contenders[i % contenders_];
         if (i % contenders_ == lineup.baseline || contender.rows[subject].empty()) continue;
         contrast_of_[i] = contrasts_.size();
-        contrasts_.push_back({{word_cell(lineup.subjects[subject]), word_cell(contender.name)},
+        contrasts_.push_back({lineup.subjects[subject],
+                              {word_cell(lineup.subjects[subject]), word_cell(contender.name)},
                               &measured_[i],
                               &of(subject, *lineup.baseline)});
     }

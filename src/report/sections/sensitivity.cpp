@@ -166,13 +166,21 @@ private:
                         inquiry_.analysis.metrics[0].name));
         for (const SweptFactor& factor : responses_[0].sweep->factors) {
             std::vector<std::string> parts;
-            for (const Factor* column : factor.columns)
-                parts.push_back(column->name.substr(column->name.rfind('.') + 1));
+            for (const Factor* column : factor.columns) parts.push_back(component_of(*column));
             if (factor.mixture)
                 table.notes.push_back(
                     fmt::format("Order of {}: {}.", factor.name, fmt::join(parts, "/")));
         }
         return table;
+    }
+
+    /// The terminal gets the interactions that matter, and the trades that surprisingly do not.
+    Reach reach_of(const Term& term, const Response& response) const {
+        if (!response.leading) return Reach::csv;
+        const bool matters = term.adjusted_p <= alpha_;
+        if (term.kind == Term::Kind::interaction && !matters) return Reach::page;
+        const bool surprise = !matters && response.terms[0].adjusted_p <= alpha_;
+        return term.kind != Term::Kind::trade || surprise ? Reach::terminal : Reach::page;
     }
 
     Table effects_table() const {
@@ -198,28 +206,28 @@ private:
             const bool absent = response.terms[0].effect.absent;
             for (const Term& term :
                  std::span(response.terms).first(absent ? 1 : response.terms.size())) {
-                const bool brief = response.leading && (term.kind != Term::Kind::interaction ||
-                                                        term.adjusted_p <= alpha_);
                 table.rows.push_back(
                     {{subject, metric, word_cell(term.name),
                       number_cell(term.spread, response.capped),
-                      term.kind == Term::Kind::component ? number_cell(term.trend, response.capped)
-                                                         : blank,
+                      std::isnan(term.trend.value) ? blank
+                                                   : number_cell(term.trend, response.capped),
                       ratio_cell(term.effect.share), p_cell(term.effect.p), p_cell(term.adjusted_p),
                       influence_cell(term.adjusted_p, term.effect.absent, alpha_)},
-                     brief ? Reach::terminal : Reach::page});
+                     reach_of(term, response)});
             }
             if (absent || response.outcomes.seeds < 2) continue;
             table.rows.push_back(
                 {{subject, metric, word_cell("seed noise"), blank, blank,
                   ratio_cell(1 - response.terms[0].effect.share), blank, blank, blank},
-                 Reach::page});
+                 response.leading ? Reach::page : Reach::csv});
         }
         table.notes.emplace_back(
-            mixture ? "Change: when a weight gains 0.1 and the others lose it between them."
+            mixture ? "Change: when a weight gains 0.1 from all others, or ('a to b') from one."
                     : "Spread: the highest mean of a level less the lowest.");
         table.notes.emplace_back(
-            "Share: of the variance of all runs, seed noise included. p: F test by seed.");
+            "Share: of the variance of all runs, seed noise included. p: F test by seed. Both take "
+            "a count by its logarithm. The CSV "
+            "has every metric.");
         return table;
     }
 

@@ -97,14 +97,15 @@ std::string against_baseline(const Scores& scores, const Standing& standing, con
     std::size_t tested = 0;
     for (const std::size_t c : standing.order) {
         const Tally tally(scores, lineup.subjects.size(), c);
-        const auto entry = [&](std::size_t count) {
-            const std::string& name = lineup.contenders[c].name;
-            return lineup.subjects.size() == 1
-                       ? name
-                       : fmt::format("{} ({} of {})", name, count, tally.tested());
+        const auto enter = [&](Names& names, std::size_t count) {
+            if (count == 0) return;
+            names.push_back(lineup.contenders[c].name);
+            if (lineup.subjects.size() == 1) return;
+            names.back() += fmt::format(" on {} of {}{}", count, tally.tested(),
+                                        names.size() == 1 ? " subjects" : "");
         };
-        if (tally.better > 0) winners.push_back(entry(tally.better));
-        if (tally.worse > 0) losers.push_back(entry(tally.worse));
+        enter(winners, tally.better);
+        enter(losers, tally.worse);
         tested += tally.tested();
     }
     if (tested == 0) return " There are too few runs to test anything.";
@@ -113,8 +114,7 @@ std::string against_baseline(const Scores& scores, const Standing& standing, con
         return fmt::format(" Nothing differs detectably from {}.", baseline);
     const auto sentence = [&](std::string_view side, const Names& names) {
         if (names.empty()) return std::string();
-        return fmt::format(" {} than {}{}: {}.", side, baseline,
-                           lineup.subjects.size() == 1 ? "" : ", by subjects", listed(names));
+        return fmt::format(" {} than {}: {}.", side, baseline, listed(names));
     };
     return sentence("Better", winners) + sentence("Worse", losers);
 }
@@ -194,7 +194,7 @@ void add_standing_rows(const Scores& scores, const Standing& standing, const Inq
     }
 }
 
-Section empty_standings(const Rules& rules, Reach reach) {
+Section empty_standings(const Rules& rules) {
     const auto tally = [](const char* heading) {
         return Column{heading, Reach::terminal, false, "against the baseline"};
     };
@@ -205,8 +205,7 @@ Section empty_standings(const Rules& rules, Reach reach) {
         {{"standings",
           "Mean ranks, and subjects won and lost",
           2,
-          {{"metric"}, {"method"}, {"mean rank"}, tally("better"), tally("level"), tally("worse")},
-          reach},
+          {{"metric"}, {"method"}, {"mean rank"}, tally("better"), tally("level"), tally("worse")}},
          {"friedman",
           "Friedman's test",
           1,
@@ -226,7 +225,7 @@ void add_standings(const Inquiry& inquiry, const std::deque<Scores>& all_scores,
     const Lineup& lineup = inquiry.lineup;
     const Rules& rules = inquiry.analysis.rules;
     if (lineup.contenders.size() < 2) return;
-    Section section = empty_standings(rules, reach);
+    Section section = empty_standings(rules);
     for (const Scores& scores : all_scores) {
         const Metric& metric = scores.metric();
         if (metric.better == Metric::Better::neither) continue;
@@ -235,7 +234,7 @@ void add_standings(const Inquiry& inquiry, const std::deque<Scores>& all_scores,
             fmt::format("{}: {}{}", with_direction(metric), leaders(standing, lineup, rules),
                         lineup.baseline ? against_baseline(scores, standing, lineup) : ""));
         add_standing_rows(scores, standing, inquiry,
-                          &scores == &all_scores[0] ? Reach::terminal : Reach::page, section);
+                          &scores == &all_scores[0] ? reach : Reach::page, section);
         if (!standing.pairs.empty())
             section.figures.push_back(critical_difference_figure(standing, lineup, metric, rules));
     }

@@ -23,8 +23,7 @@ TernaryPanel ternary_panel(const Response& response, const SweptFactor& factor,
     TernaryPanel panel{response.title(inquiry.analysis.rules.alpha),
                        "mean " + response.metric->name + (response.capped ? " †" : "")};
     const stats::Outcomes means = stats::level_means(response.outcomes, factor.levels);
-    for (const Factor* column : factor.columns)
-        panel.components.push_back(column->name.substr(column->name.rfind('.') + 1));
+    for (const Factor* column : factor.columns) panel.components.push_back(component_of(*column));
     for (std::size_t level = 0; level < factor.levels.count; ++level) {
         const auto weight = [&](std::size_t i) {
             return factor.columns[i]->number(factor.examples[level]);

@@ -13,23 +13,36 @@ namespace {
 /// Beyond this, the pairs of factors would swamp the table.
 constexpr std::size_t most_interacting = 6;
 
-Term main_term(std::string name, Term::Kind kind, const stats::Outcomes& outcomes,
+/// Settings change a count by a factor, and its long tail would cost an F test most of its power.
+stats::Outcomes on_test_scale(stats::Outcomes outcomes, const Metric& metric) {
+    if (metric.kind != Metric::Kind::count) return outcomes;
+    for (double& value : outcomes.values) value = std::copysign(std::log1p(std::abs(value)), value);
+    return outcomes;
+}
+
+Term main_term(std::string name, Term::Kind kind, const Response& response,
                const stats::Levels& levels) {
-    const stats::Outcomes means = stats::level_means(outcomes, levels);
+    const stats::Outcomes means = stats::level_means(response.outcomes, levels);
     std::vector<double> by_level(levels.count);
     for (std::size_t level = 0; level < levels.count; ++level)
         by_level[level] = stats::mean_of(means.of(level));
     const auto [lowest, highest] = std::ranges::minmax(by_level);
-    const stats::Effect effect = stats::main_effect(outcomes, levels);
+    const stats::Effect effect = stats::main_effect(response.tested, levels);
     return {std::move(name), kind, effect, stats::undefined, effect.absent ? 0 : highest - lowest};
 }
 
 /// Each seed gives a slope of its own, and those are independent.
-stats::Estimate trend_of(const Response& response, const Factor& component, double alpha) {
+stats::Estimate trend_of(const Response& response, const Factor& component,
+                         const stats::Levels& groups, double alpha) {
     const stats::Outcomes& outcomes = response.outcomes;
-    std::vector<double> tenths;
-    for (const std::uint32_t row : response.sweep->settings)
-        tenths.push_back(10 * component.number(row));
+    stats::Outcomes weights(outcomes.settings, 1);
+    std::ranges::transform(response.sweep->settings, weights.values.begin(),
+                           [&](auto row) { return component.number(row); });
+    // Only differences within a group count.
+    const stats::Outcomes centres = stats::level_means(weights, groups);
+    std::vector<double> tenths(outcomes.settings);
+    for (std::size_t i = 0; i < tenths.size(); ++i)
+        tenths[i] = 10 * (weights.values[i] - centres.values[groups.of[i]]);
     std::vector<double> values(outcomes.settings);
     std::vector<double> slopes(outcomes.seeds);
     for (std::size_t seed = 0; seed < outcomes.seeds; ++seed) {
@@ -43,10 +56,32 @@ void add_components(Response& response, const SweptFactor& factor, double alpha)
     for (const Factor* column : factor.columns) {
         const stats::Levels levels = levels_in(response.sweep->settings, {column});
         if (levels.count < 2) continue;
-        Term term =
-            main_term(short_name(column->name), Term::Kind::component, response.outcomes, levels);
-        if (!term.effect.absent) term.trend = trend_of(response, *column, alpha);
+        Term term = main_term(short_name(column->name), Term::Kind::component, response, levels);
+        if (!term.effect.absent)
+            term.trend =
+                trend_of(response, *column, levels_in(response.sweep->settings, {}), alpha);
         response.terms.push_back(std::move(term));
+    }
+}
+
+/// If only one weight of three matters, raising either other one still lowers it. Moving weight
+/// between two, with the rest fixed, shows which are interchangeable.
+void add_trades(Response& response, const SweptFactor& factor, double alpha) {
+    const Factors& columns = factor.columns;
+    if (columns.size() < 3 || columns.size() > most_interacting) return;
+    for (std::size_t from = 0; from < columns.size(); ++from) {
+        for (std::size_t to = from + 1; to < columns.size(); ++to) {
+            Factors rest = columns;
+            std::erase_if(rest,
+                          [&](const Factor* c) { return c == columns[from] || c == columns[to]; });
+            const stats::Levels lines = levels_in(response.sweep->settings, rest);
+            if (lines.count == factor.levels.count) continue;
+            Term term{component_of(*columns[from]) + " to " + component_of(*columns[to]),
+                      Term::Kind::trade,
+                      stats::nested_effect(response.tested, factor.levels, lines)};
+            if (!term.effect.absent) term.trend = trend_of(response, *columns[to], lines, alpha);
+            response.terms.push_back(std::move(term));
+        }
     }
 }
 
@@ -58,20 +93,22 @@ void find_terms(Response& response, const Inquiry& inquiry) {
     stats::Levels each{std::vector<std::uint32_t>(sweep.settings.size()), sweep.settings.size()};
     std::iota(each.of.begin(), each.of.end(), 0);
     const std::string whole = factors.size() == 1 && !sampled ? factors[0].name : "all settings";
-    response.terms.push_back(main_term(whole, Term::Kind::whole, response.outcomes, each));
+    response.terms.push_back(main_term(whole, Term::Kind::whole, response, each));
     // Otherwise one factor's effect would carry another's.
     if (sampled || !sweep.factorial()) return;
     for (const SweptFactor& factor : factors) {
         if (factors.size() > 1)
             response.terms.push_back(
-                main_term(factor.name, Term::Kind::factor, response.outcomes, factor.levels));
-        if (factor.mixture) add_components(response, factor, inquiry.analysis.rules.alpha);
+                main_term(factor.name, Term::Kind::factor, response, factor.levels));
+        if (!factor.mixture) continue;
+        add_components(response, factor, inquiry.analysis.rules.alpha);
+        add_trades(response, factor, inquiry.analysis.rules.alpha);
     }
     for (std::size_t i = 0; i < factors.size() && factors.size() <= most_interacting; ++i) {
         for (std::size_t j = i + 1; j < factors.size(); ++j) {
             response.terms.push_back(
                 {factors[i].name + " × " + factors[j].name, Term::Kind::interaction,
-                 stats::interaction(response.outcomes, factors[i].levels, factors[j].levels)});
+                 stats::interaction(response.tested, factors[i].levels, factors[j].levels)});
         }
     }
 }
@@ -113,6 +150,7 @@ std::vector<Response> analyse_sweeps(const Inquiry& inquiry, std::span<const Swe
         responses[i] = {
             &sweep, &metric, std::move(*outcomes),
             std::ranges::any_of(sweep.grid, [&](auto row) { return gauge.capped(row); })};
+        responses[i].tested = on_test_scale(responses[i].outcomes, metric);
         find_terms(responses[i], inquiry);
     });
     std::erase_if(responses, [](const Response& response) { return !response.sweep; });

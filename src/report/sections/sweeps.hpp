@@ -13,7 +13,7 @@ namespace sbstlab::report {
 
 /// One line of an analysis of variance.
 struct Term {
-    enum class Kind { whole, factor, component, interaction };
+    enum class Kind { whole, factor, component, trade, interaction };
 
     std::string name;
     Kind kind = Kind::whole;
@@ -21,7 +21,7 @@ struct Term {
     double adjusted_p = stats::undefined;
     /// The highest mean of a level less the lowest.
     double spread = stats::undefined;
-    /// For a component of weights: the change when it gains 0.1 and the others lose as much.
+    /// The change when a weight gains 0.1: from all others, or in a trade from one other.
     stats::Estimate trend;
 };
 
@@ -33,6 +33,8 @@ struct Response {
     bool capped = false;
     /// The first of the report's metrics that varies over this sweep: the one to show and draw.
     bool leading = false;
+    /// The outcomes as the tests see them: a count by its logarithm.
+    stats::Outcomes tested;
     /// The first is of all settings together.
     std::vector<Term> terms;
 
