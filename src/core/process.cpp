@@ -14,12 +14,14 @@
 namespace sbstlab {
 namespace {
 
-std::vector<char*> child_environment(bool empty) {
+std::vector<char*> child_environment(const Launch& launch) {
     std::vector<char*> variables;
-    for (char** variable = environ; !empty && *variable != nullptr; ++variable) {
+    for (char** variable = environ; !launch.empty_environment && *variable != nullptr; ++variable) {
         const std::string_view text = *variable;
         const bool of_this_rank = text.starts_with("OMPI_") || text.starts_with("PMIX_");
-        if (!of_this_rank || text.starts_with("OMPI_ALLOW_")) variables.push_back(*variable);
+        if (!of_this_rank || launch.keep_mpi_variables || text.starts_with("OMPI_ALLOW_")) {
+            variables.push_back(*variable);
+        }
     }
     variables.push_back(nullptr);
     return variables;
@@ -80,7 +82,7 @@ pid_t start_process(const Launch& launch) {
 
     pid_t process = 0;
     const int error = posix_spawnp(&process, words[0], &actions, &attributes, words.data(),
-                                   child_environment(launch.empty_environment).data());
+                                   child_environment(launch).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
@@ -98,10 +100,15 @@ int wait_for_process(pid_t process) {
 }
 
 CommandResult run_command(std::vector<std::string> words, const std::filesystem::path& folder) {
+    return run_launch({std::move(words), folder});
+}
+
+CommandResult run_launch(Launch launch) {
     std::array<int, 2> ends{-1, -1};
     const Descriptor reading(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1, "pipe");
     Descriptor writing(ends[1], "pipe");
-    const pid_t process = start_process({std::move(words), folder, {-1, ends[1], ends[1]}});
+    launch.descriptors = {-1, ends[1], ends[1]};
+    const pid_t process = start_process(launch);
     writing = {};
 
     CommandResult result;

@@ -38,6 +38,8 @@ struct Launch {
     bool empty_environment = false;
     /// Keeps signals meant for the job, such as Ctrl-C, from reaching the child.
     bool own_process_group = false;
+    /// For a child that starts MPI ranks, and so needs the user's settings for them.
+    bool keep_mpi_variables = false;
 };
 
 /// Throws std::system_error if the program cannot be started.
@@ -53,5 +55,7 @@ struct CommandResult {
 };
 
 CommandResult run_command(std::vector<std::string> words, const std::filesystem::path& folder = {});
+/// The same for any launch. Its descriptors are replaced.
+CommandResult run_launch(Launch launch);
 
 }  // namespace sbstlab
