@@ -1,8 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "cli/experiment.hpp"
+#include "runner/estimate.hpp"
+#include "runner/site.hpp"
+#include "spec/quantity.hpp"
 
 namespace sbstlab::cli {
 namespace {
@@ -61,10 +65,33 @@ std::string describe_plan(const Plan& plan) {
     return text;
 }
 
+std::string describe_estimate(const Experiment& experiment, const Arguments& arguments) {
+    const auto sample_time = arguments.find("sample-time");
+    const auto cores_given = arguments.find("cores-per-node");
+    const std::int64_t cores = cores_given ? cores_given->integer(1, 4096)
+                                           : std::max(1U, std::thread::hardware_concurrency());
+    const Estimate found = estimate(experiment, sample_time ? read_duration(*sample_time) : 10);
+    std::string text = fmt::format("estimate, from {}:\n", show_count(found.sampled, "timed run"));
+    const char* const about = found.cut_short > 0 ? "at least" : "about";
+    text += fmt::format("  work: {} {} on one core\n  longest run: {} {}\n", about,
+                        show_duration(found.core_seconds), about,
+                        show_duration(found.longest_run_seconds));
+    if (found.failed > 0) text += fmt::format("  {} of them failed\n", found.failed);
+    if (found.cut_short + found.unsampled_blocks > 0) {
+        text += fmt::format(
+            "  {} cut short, and {} of subject and method not timed; raise --sample-time\n",
+            show_count(found.cut_short, "run"), show_count(found.unsampled_blocks, "pair"));
+    }
+    const auto [nodes, seconds] = suggest_allocation(found, experiment.plan.size, cores);
+    return text + fmt::format("  with {} a node: --nodes {} --time {}\n", show_count(cores, "core"),
+                              nodes, slurm_time(seconds));
+}
+
 int show_plan(const Arguments& arguments) {
     const Experiment experiment = load_experiment(arguments);
     print(arguments.has("resolved") ? experiment.plan.resolved_spec
                                     : describe_plan(experiment.plan));
+    if (arguments.has("estimate")) print(describe_estimate(experiment, arguments));
     return exit_done;
 }
 
@@ -72,7 +99,11 @@ const CommandRegistration plan_registration(
     {"plan",
      "SPEC",
      "Validates a spec, and prints its run count and axes.",
-     {set_option(), {"resolved", "", "Prints the spec with every default filled in instead."}},
+     {set_option(),
+      {"estimate", "", "Times a sample of runs, and suggests nodes and wall time."},
+      {"sample-time", "TIME", "How long --estimate samples. Default: 10s."},
+      {"cores-per-node", "N", "For --estimate. Default: this machine's."},
+      {"resolved", "", "Prints the spec with every default filled in instead."}},
      show_plan});
 
 }  // namespace
