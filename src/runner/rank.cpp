@@ -15,10 +15,8 @@ namespace {
 
 using Kind = Message::Kind;
 
-/// MPI cannot wake a sleeping thread, so a rank that expects a message looks this often.
-constexpr double poll_seconds = 0.002;
 /// A run that heeds no request to stop is given this long. The journal is closed by then.
-constexpr std::chrono::seconds stop_patience(10);
+constexpr std::chrono::seconds stop_patience(5);
 
 /// The part that every rank has: threads, their journal and their supply of runs.
 class Rank {
@@ -52,7 +50,7 @@ public:
 
     void wait() {
         const bool expects_mail = world_.size() > 1 && (world_.rank() == 0 || pacer_.is_asking());
-        workers_.wait(expects_mail ? poll_seconds : pacer_.horizon(),
+        workers_.wait(expects_mail ? world_.poll_seconds() : pacer_.horizon(),
                       stop_flag() ? 0 : pacer_.low_mark());
     }
 

@@ -5,7 +5,7 @@
 namespace sbstlab {
 namespace {
 
-constexpr double least_horizon = 0.02;
+constexpr double least_horizon = 0.04;
 /// Holds the dispatcher to about 10,000 requests a second, however many ranks there are.
 constexpr double horizon_per_rank = 2e-4;
 /// Beside a run this long, waiting for a grant costs about 1%.

@@ -91,6 +91,9 @@ std::vector<std::string> all_directives(const Site& site, const Submission& subm
     std::string name = submission.name.substr(0, 64);
     std::ranges::replace_if(
         name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+    std::string log;
+    for (const char letter : submission.job_folder.string())
+        log.append(letter == '%' ? 2 : 1, letter);
     const bool is_array = site.launcher == Site::Launcher::array;
     std::vector<std::string> lines{
         "--job-name=" + (name.empty() ? "sbstlab" : name),
@@ -103,7 +106,7 @@ std::vector<std::string> all_directives(const Site& site, const Submission& subm
         fmt::format("--signal=B:USR1@{}", site.warning_seconds),
         "--requeue",
         directive("chdir", submission.job_folder),
-        is_array ? "--output=slurm-%A_%a.log" : "--output=slurm-%j.log",
+        directive("output", log + (is_array ? "/slurm-%A_%a.log" : "/slurm-%j.log")),
         "--open-mode=append"};
     lines.insert(lines.end(), site.directives.begin(), site.directives.end());
     return lines;
@@ -164,8 +167,9 @@ std::string slurm_time(std::int64_t seconds) {
 }
 
 std::string job_script(const Site& site, const Submission& submission) {
-    if (has_control_character(submission.job_folder)) {
-        throw InputError("Slurm cannot take a folder with a line break or tab in its path");
+    if (const std::string path = submission.job_folder;
+        has_control_character(path) || path.find('\\') != path.npos) {
+        throw InputError("Slurm cannot take a folder with a line break or backslash in its path");
     }
     // A login shell has the `module` command.
     std::string script = site.modules.empty() ? "#!/bin/bash\n" : "#!/bin/bash -l\n";

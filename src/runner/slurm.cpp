@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::string_view job_id_file = "job-id";
 constexpr std::size_t most_error_lines = 10;
+/// Launchers fail now and then for no lasting reason.
+constexpr int most_fruitless_starts = 3;
 
 std::vector<std::filesystem::path> sorted_entries(const std::filesystem::path& folder) {
     std::vector<std::filesystem::path> paths;
@@ -90,23 +92,35 @@ public:
         const pid_t child =
             start_process({.words = command, .descriptors = {0, 1, 2}, .keep_mpi_variables = true});
         while (!has_ended(child)) {
-            const int number = sigwaitinfo(&watched_, nullptr);
-            // Slurm itself signals every process of a job that it ends.
-            if (number == SIGTERM || number == SIGINT) cancelled_ = true;
-            if (number == SIGUSR1) kill(child, SIGUSR1);
+            if (note(sigwaitinfo(&watched_, nullptr)) == SIGUSR1) kill(child, SIGUSR1);
         }
         return wait_for_process(child);
     }
 
+    void pause(std::time_t seconds) {
+        const timespec time{seconds, 0};
+        while (!warned_ && !cancelled_ && note(sigtimedwait(&watched_, nullptr, &time)) > 0) {
+        }
+    }
+
+    bool was_warned() const { return warned_; }
     bool was_cancelled() const { return cancelled_; }
 
 private:
+    int note(int number) {
+        // Slurm itself signals every process of a job that it ends.
+        if (number == SIGTERM || number == SIGINT) cancelled_ = true;
+        if (number == SIGUSR1) warned_ = true;
+        return number;
+    }
+
     static bool has_ended(pid_t child) {
         siginfo_t state{};
         return waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
     }
 
     sigset_t watched_{};
+    bool warned_ = false;
     bool cancelled_ = false;
 };
 
@@ -122,6 +136,15 @@ std::string own_job_id() {
 bool is_being_ended(const std::string& id) {
     const auto state = run_command({"squeue", "--noheader", "--format=%T", "-j", id});
     return state.exit_code == 0 && state.output.find("RUNNING") == std::string::npos;
+}
+
+int requeue(const std::string& id) {
+    log_line("requeueing job {} to carry on", id);
+    const auto answer = run_command({"scontrol", "requeue", id});
+    if (answer.exit_code != 0 && !is_being_ended(id)) {
+        log_line("error: Slurm refused to requeue the job; submit it again. {}", answer.output);
+    }
+    return exit_stopped;
 }
 
 }  // namespace
@@ -158,28 +181,26 @@ std::vector<std::string> describe_latest_job(const ResultFolder& folder) {
 int supervise(const ResultFolder& folder, const std::vector<std::string>& command) {
     const std::string id = own_job_id();
     SignalRelay relay;
-    const Standing before = standing_of(folder);
-    const int code = relay.run(command);
-    if (code == exit_done || code == exit_bad_input || code == exit_runs_failed) return code;
-    if (relay.was_cancelled() || is_being_ended(id)) return exit_stopped;
-
-    const Standing after = standing_of(folder);
-    // srun may kill ranks that are still leaving when rank 0 reports failed runs.
-    if (after.final_code) return code == exit_error ? exit_error : *after.final_code;
-    if (after.progress == before.progress) {
-        log_line(
-            "error: giving up: this allocation finished no run, and {} exited with {}. If one "
-            "run takes longer than the job may, submit again with a longer --time, or set "
-            "limits.time in the spec",
-            command.front(), code);
-        return exit_error;
+    const std::uint64_t at_start = standing_of(folder).progress;
+    std::uint64_t progress = at_start;
+    for (int fruitless = 0; fruitless < most_fruitless_starts && !relay.was_warned();) {
+        const int code = relay.run(command);
+        if (code == exit_done || code == exit_bad_input || code == exit_runs_failed) return code;
+        if (relay.was_cancelled() || is_being_ended(id)) return exit_stopped;
+        const Standing now = standing_of(folder);
+        // srun may kill ranks that are still leaving when rank 0 reports failed runs.
+        if (now.final_code) return code == exit_error ? exit_error : *now.final_code;
+        fruitless = std::exchange(progress, now.progress) == now.progress ? fruitless + 1 : 0;
+        if (!relay.was_warned()) log_line("warning: {} exited with {}", command.front(), code);
+        relay.pause(1 + 2 * fruitless);
+        if (relay.was_cancelled()) return exit_stopped;
     }
-    log_line("requeueing job {} to carry on", id);
-    const auto requeue = run_command({"scontrol", "requeue", id});
-    if (requeue.exit_code != 0 && !is_being_ended(id)) {
-        log_line("error: Slurm refused to requeue the job; submit it again. {}", requeue.output);
-    }
-    return exit_stopped;
+    if (progress != at_start) return requeue(id);
+    log_line("error: giving up: this allocation finished no run. {}",
+             relay.was_warned() ? "If one run takes longer than the job may, submit again with a "
+                                  "longer --time, or set limits.time in the spec"
+                                : "The lines above say why the job cannot start");
+    return exit_error;
 }
 
 }  // namespace sbstlab

@@ -9,6 +9,8 @@
 #include <list>
 #include <thread>
 
+#include "runner/execute.hpp"
+
 namespace sbstlab {
 namespace {
 
@@ -62,6 +64,7 @@ World::World() {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     outbox_ = std::make_unique<Outbox>();
+    last_message_time_ = steady_seconds();
 }
 
 World::~World() {
@@ -74,6 +77,7 @@ World::~World() {
 
 void World::send(int rank, Message message) {
     message.sender = rank_;
+    last_message_time_ = steady_seconds();
     if (rank == rank_) return to_self_.push_back(std::move(message));
     auto& [words, request] = outbox_->sendings.emplace_back(Outbox::Sending{encode(message)});
     MPI_Isend(words.data(), static_cast<int>(words.size()), MPI_UINT64_T, rank, 0, MPI_COMM_WORLD,
@@ -101,6 +105,7 @@ std::optional<Message> World::try_receive() {
     }
     outbox_->drop_delivered();
     if (found == 0) return std::nullopt;
+    last_message_time_ = steady_seconds();
     int count = 0;
     MPI_Get_count(&status, MPI_UINT64_T, &count);
     std::vector<std::uint64_t> words(count);
@@ -110,11 +115,15 @@ std::optional<Message> World::try_receive() {
 }
 
 Message World::receive() {
-    for (std::chrono::microseconds pause(100);;
-         pause = std::min(pause * 2, decltype(pause)(5000))) {
+    for (;;) {
         if (auto message = try_receive()) return std::move(*message);
-        std::this_thread::sleep_for(pause);
+        std::this_thread::sleep_for(std::chrono::duration<double>(poll_seconds()));
     }
+}
+
+double World::poll_seconds() const {
+    // Each look costs tens of microseconds. After a long silence, runs are long and can wait.
+    return std::clamp((steady_seconds() - last_message_time_) / 50, 0.003, 0.02);
 }
 
 std::vector<int> World::sum_on_host(std::vector<int> numbers) const {

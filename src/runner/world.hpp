@@ -56,6 +56,8 @@ public:
     std::optional<Message> try_receive();
     /// Sleeps until there is a message.
     Message receive();
+    /// MPI cannot wake a sleeping thread. This is how long to sleep when a message is expected.
+    double poll_seconds() const;
 
     /// Every rank must call these, at start-up. The first adds up over the ranks of one host.
     std::vector<int> sum_on_host(std::vector<int> numbers) const;
@@ -66,6 +68,7 @@ private:
 
     int rank_ = 0;
     int size_ = 1;
+    double last_message_time_ = 0;
     std::deque<Message> to_self_;
     std::unique_ptr<Outbox> outbox_;
 };
