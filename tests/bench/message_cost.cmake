@@ -1,0 +1,1 @@
+target_link_libraries(message_cost PRIVATE sbstlab::runner)

@@ -1,0 +1,1 @@
+target_link_libraries(scheduler_simulation PRIVATE sbstlab::runner)
