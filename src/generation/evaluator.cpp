@@ -23,11 +23,11 @@ double seconds_since(Clock::time_point start) {
 
 }  // namespace
 
-Evaluator::Evaluator(const Version& version, Variant variant, const Limits& limits)
+Evaluator::Evaluator(const Version& version, const Limits& limits)
     : version_(version),
-      variant_(version.available(variant)),
+
       limits_(limits),
-      feature_words_(variant_ == Variant::detailed ? version.description().feature_words() : 0) {}
+      feature_words_(version.description().feature_words()) {}
 
 void Evaluator::evaluate(sbst_batch& request) {
     count_ = request.count;
@@ -55,7 +55,7 @@ sbst_batch Evaluator::execute(const sbst_batch& request, std::size_t begin, std:
     part.count = end - begin;
     part.first_number += begin;
     part.misses = misses_.data() + begin;
-    part.features = feature_words_ > 0 ? features_.data() + begin * feature_words_ : nullptr;
+    part.features = features_.data() + begin * feature_words_;
     part.findings = findings_.data() + begin;
     version_.execute(part, variant_, limits_);
     return part;

@@ -10,7 +10,9 @@ namespace sbstlab::generation {
 /// Executes genomes on one thread or, where that pays, on several. The results are the same.
 class Evaluator {
 public:
-    Evaluator(const Version& version, Variant variant, const Limits& limits);
+    Evaluator(const Version& version, const Limits& limits);
+
+    void use(Variant variant) { variant_ = variant; }
 
     /// `request` says what to observe, and gets the flags. The arrays of results are this object's.
     void evaluate(sbst_batch& request);
@@ -29,7 +31,7 @@ private:
     void execute_in_parallel(sbst_batch& request, std::size_t begin);
 
     const Version& version_;
-    Variant variant_;
+    Variant variant_ = Variant::lean;
     const Limits& limits_;
     std::size_t feature_words_;
     std::size_t count_ = 0;

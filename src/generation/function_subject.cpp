@@ -21,7 +21,7 @@ std::vector<bool> targets_covered_by(const Version& version, const std::vector<I
     append_genomes(version.inputs(), tests, genomes);
     const std::vector<bool> unknown;
     const Limits limits;
-    Search search({version, unknown}, Variant::lean, {}, Stop::all, limits);
+    Search search({version, unknown}, {}, Stop::all, limits);
     search.execute(genomes);
     std::vector<bool> covered(version.targets().size());
     for (const ArchivedTest& test : search.tests()) {
@@ -149,7 +149,7 @@ OldTests FunctionSubject::make_old_tests(const Run& run) const {
     std::vector<InputCells> tests = given_tests_;
     OldTests old;
     if (recipe_) {
-        Search search(*previous(), Variant::detailed, recipe_->budget, Stop::feasible, run.limits);
+        Search search(*previous(), recipe_->budget, Stop::feasible, run.limits);
         Random random = run.shared_random("previous tests");
         recipe_->generator->generate({search, random}, recipe_->settings);
         for (std::size_t i = 0; i < search.tests().size(); ++i) {

@@ -23,7 +23,7 @@ Registration add_generator(Generator generator) {
     const Generator& kept = generators()[about.name] = std::move(generator);
     const auto run_once = [&kept](const Run& run) {
         const auto& subject = dynamic_cast<const FunctionSubject&>(run.subject);
-        Search search(subject.current(), kept.about.variant, run.budget,
+        Search search(subject.current(), run.budget,
                       options_from<StudyOptions>(run.study_settings).stop, run.limits);
         Random random = run.random();
         kept.generate({search, random, &run, &subject}, run.settings);

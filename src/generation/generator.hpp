@@ -25,7 +25,7 @@ struct About {
     const char* summary;
     const char* citation;
     const char* source;
-    Variant variant = Variant::lean;
+
     /// It needs Task::subject.
     bool compares_versions = false;
 };

@@ -11,21 +11,21 @@ constexpr std::uint64_t not_covered = ~std::uint64_t{0};
 
 }  // namespace
 
-Search::Search(Problem problem, Variant variant, const Budget& budget, Stop stop,
-               const Limits& limits)
+Search::Search(Problem problem, const Budget& budget, Stop stop, const Limits& limits)
     : problem_(problem),
       budget_(budget),
       stop_(stop),
       limits_(limits),
-      evaluator_(problem.version, variant, limits),
-      covered_by_(version().targets().slot_count()),
+      evaluator_(problem.version, limits),
+      covered_by_(version().targets().slot_count(), not_covered),
+      open_(covered_by_.size()),
       uncovered_(version().targets().size()) {
     std::iota(uncovered_.begin(), uncovered_.end(), 0);
     for (const std::uint32_t target : uncovered_) {
-        covered_by_[version().targets().slot(target)] = not_covered;
+        open_[version().targets().slot(target)] = 1;
         if (stop == Stop::all || is_feasible(target)) ++goals_left_;
     }
-    aim_.levels.assign(2 * version().description().conditions.size(), SBST_NO_LEVEL);
+
     watch();
 }
 
@@ -57,9 +57,9 @@ bool Search::execute(std::span<const Word> genomes) {
                      .count = std::min(genomes.size() / version().genome_width(), left),
                      .first_number = static_cast<std::uint64_t>(evaluations_ + 1),
                      .watched = watched_.data(),
-                     .levels = aim_.levels.data(),
-                     .way = aim_.way.data(),
-                     .way_length = aim_.way.size(),
+                     .open = open_.data(),
+                     .guides = aim_.guides.data(),
+                     .guide_count = aim_.guides.size(),
                      .covered_by = covered_by_.data()};
     evaluator_.evaluate(batch);
     evaluations_ += static_cast<std::int64_t>(batch.count);
@@ -86,6 +86,7 @@ void Search::archive_new_coverage(const sbst_batch& batch) {
             test_genomes_.insert(test_genomes_.end(), genome, genome + width);
         }
         tests_.back().targets.push_back(target);
+        open_[version().targets().slot(target)] = 0;
         ++covered_;
         if (is_feasible(target)) ++covered_feasible_;
         const bool is_goal = stop_ == Stop::all || is_feasible(target);
@@ -118,17 +119,11 @@ void Search::note_findings(const sbst_batch& batch) {
 
 void Search::watch() {
     const Targets& targets = version().targets();
-    watched_.assign(aim_.levels.size() / 2, 0);
-    for (std::size_t outcome = 0; outcome < aim_.levels.size(); ++outcome) {
-        if (aim_.levels[outcome] != SBST_NO_LEVEL) watched_[outcome / 2] = SBST_WATCH_DISTANCE;
-    }
-    if (!targets.are_paths()) {
-        for (const std::uint32_t target : uncovered_)
-            watched_[targets.slot(target) / 2] |= SBST_WATCH_COVERAGE;
-    } else if (aimed_ != SIZE_MAX) {
-        for (const int outcome : targets.paths().paths[aimed_].outcomes)
-            watched_[outcome / 2] = SBST_WATCH_DISTANCE;
-    }
+    watched_.assign(version().description().conditions.size(), 0);
+    for (const int condition : aim_.conditions) watched_[condition] = SBST_WATCH_DISTANCE;
+    if (targets.are_paths()) return;
+    for (const std::uint32_t target : uncovered_)
+        watched_[targets.slot(target) / 2] |= SBST_WATCH_COVERAGE;
 }
 
 bool Search::should_aim_anew() const {
@@ -141,7 +136,7 @@ void Search::aim_at_next() {
         return std::tuple(!is_feasible(target), aimed_ != SIZE_MAX && target <= aimed_, target);
     };
     aimed_ = std::ranges::min(uncovered_, {}, turn);
-    version().targets().aim_at(aimed_, aim_);
+    aim_ = version().targets().aim_at(aimed_);
     watch();
 }
 

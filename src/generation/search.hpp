@@ -35,7 +35,7 @@ struct FoundFault {
 /// method proposes genomes and reads how they did.
 class Search {
 public:
-    Search(Problem problem, Variant variant, const Budget& budget, Stop stop, const Limits& limits);
+    Search(Problem problem, const Budget& budget, Stop stop, const Limits& limits);
 
     const Version& version() const { return problem_.version; }
 
@@ -44,6 +44,9 @@ public:
     /// False when the search is over.
     bool next_generation();
     bool is_over() const;
+
+    /// From now on, features tell the keywords passed too, which takes time.
+    void observe_keywords() { evaluator_.use(Variant::detailed); }
 
     /// Of the genomes last executed.
     std::span<const std::uint64_t> misses() const { return evaluator_.misses(); }
@@ -91,6 +94,7 @@ private:
     Evaluator evaluator_;
 
     std::vector<std::uint64_t> covered_by_;
+    std::vector<std::uint8_t> open_;
     /// Ascending.
     std::vector<std::uint32_t> uncovered_;
     std::vector<std::uint8_t> watched_;

@@ -25,8 +25,7 @@ std::size_t survey(const FunctionSubject& subject, const Version& version, std::
                    Witnesses& witnesses, std::vector<InputCells>& tests) {
     const std::vector<bool> unknown;
     const Limits limits;
-    Search search({version, unknown}, Variant::lean, {.evaluations = evaluations}, Stop::all,
-                  limits);
+    Search search({version, unknown}, {.evaluations = evaluations}, Stop::all, limits);
     if (version.inputs().layout.genome_count() <= static_cast<double>(evaluations)) {
         try_every_input(search);
     } else {

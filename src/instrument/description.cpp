@@ -15,7 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ForeignUse, name, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions, files, foreign,
                                    missing_function, defined_functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentRequest, sources, flags, function, setup, driver,
-                                   driver_source, constants, path_table, path_starts, output)
+                                   driver_source, constants, path_table, path_strides, path_starts,
+                                   output)
 
 namespace {
 

@@ -113,6 +113,8 @@ struct InstrumentRequest {
     /// Values of the runtime's constants, by name.
     std::map<std::string, std::uint64_t> constants;
     std::vector<std::uint32_t> path_table;
+    /// Per outcome, how far ahead the next row always is. 0 in functions with loops.
+    std::vector<std::uint32_t> path_strides;
     /// Each function's first row.
     std::vector<std::uint32_t> path_starts;
     /// Receives description.json and, given a driver, lean.bc and detailed.bc.

@@ -44,11 +44,18 @@ enum { SBST_WATCH_COVERAGE = 1, SBST_WATCH_DISTANCE = 2 };
 
 /* A miss is an approach level above the high bits of a branch distance as a double, so that one
  * integer comparison orders misses. Level 0 is a hit. */
-enum { SBST_LEVEL_SHIFT = 48, SBST_DISTANCE_SHIFT = 15, SBST_NO_LEVEL = 0xffff };
+enum { SBST_LEVEL_SHIFT = 48, SBST_DISTANCE_SHIFT = 15 };
 
-/* A row of the path table is a prefix of a function's paths. After these cells it has one for each
- * outcome in the function: the row that the outcome leads to. */
-enum { SBST_ROW_TARGET, SBST_ROW_DEPTH, SBST_ROW_OUTCOMES };
+/* A row of the path table is a prefix of a function's paths. Its first cell is the path that ends
+ * there. Then it has a cell for each outcome in the function: the row that the outcome leads to. */
+enum { SBST_ROW_TARGET, SBST_ROW_OUTCOMES };
+
+/* What it means for the target aimed at to take a step: an outcome or, numbered after all
+ * outcomes, a cell of the path table. The step's miss is this with its distance or-ed in. */
+struct sbst_guide {
+    uint64_t step;
+    uint64_t miss;
+};
 
 /* Condition c has the outcomes 2c (false) and 2c + 1 (true). */
 struct sbst_batch {
@@ -58,15 +65,15 @@ struct sbst_batch {
     uint64_t first_number;
 
     const uint8_t* watched; /* per condition */
-    const uint16_t* levels; /* per outcome: the approach level of an execution that takes it */
-    const uint32_t* way;    /* the path table's cells along the path aimed at */
-    uint64_t way_length;
+    const uint8_t* open;    /* per outcome or path: not covered yet */
+    const struct sbst_guide* guides;
+    uint64_t guide_count;
     uint64_t heap_limit;
 
     /* Per outcome or path: lowered to the number of an execution that covers it. */
     uint64_t* covered_by;
-    uint64_t* misses;              /* per execution: its closest */
-    uint64_t* features;            /* per execution: a bit per function and per keyword */
+    uint64_t* misses;   /* per execution: its closest */
+    uint64_t* features; /* per execution: a bit per function and, if detailed, per keyword */
     struct sbst_finding* findings; /* per execution; written only where there is one */
     uint8_t has_coverage;
     uint8_t has_findings;

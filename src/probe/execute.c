@@ -55,7 +55,8 @@ INLINED static inline bool restore_globals(void) {
 
 INLINED static inline void finish_execution(bool returned) {
     batch->misses[execution] = closest_miss;
-    for (uint64_t word = 0; sbst_is_detailed && word < sbst_feature_words; ++word) {
+    for (uint64_t word = 0; word < (sbst_is_detailed ? sbst_feature_words : sbst_function_words);
+         ++word) {
         batch->features[execution * sbst_feature_words + word] = sbst_features[word];
         sbst_features[word] = 0;
     }
@@ -120,6 +121,12 @@ int sbst_run(struct sbst_batch* given) {
     if (setup_error != 0) return setup_error;
     batch = given;
     memcpy(sbst_watched, given->watched, sbst_condition_count);
+    memcpy(sbst_open, given->open, sbst_slot_count);
+    const struct sbst_guide* const end = given->guides + given->guide_count;
+    for (const struct sbst_guide* guide = given->guides; guide < end; ++guide)
+        sbst_inverted_misses[guide->step] = ~guide->miss;
     call_on_stack(execute_batch, stack + STACK_RESERVE + STACK_SIZE);
+    for (const struct sbst_guide* guide = given->guides; guide < end; ++guide)
+        sbst_inverted_misses[guide->step] = 0;
     return 0;
 }

@@ -3,58 +3,60 @@
 
 #include "probe/runtime.h"
 
-RARE __attribute__((preserve_most)) static void record_coverage(uint64_t* covered_by,
-                                                                uint64_t number) {
+RARE __attribute__((preserve_most)) static void record_coverage(uint32_t target) {
     /* Threads that share a generation race here; the lowest number wins, as it would alone. */
-    __atomic_fetch_min(covered_by, number, __ATOMIC_RELAXED);
+    __atomic_fetch_min(batch->covered_by + target, batch->first_number + execution,
+                       __ATOMIC_RELAXED);
     batch->has_coverage = 1;
+    sbst_open[target] = 0;
 }
 
 INLINED static inline void cover(uint32_t target) {
-    uint64_t* const covered_by = batch->covered_by + target;
-    const uint64_t number = batch->first_number + execution;
-    if (UNLIKELY(__atomic_load_n(covered_by, __ATOMIC_RELAXED) > number)) {
-        record_coverage(covered_by, number);
-    }
+    if (UNLIKELY(sbst_open[target])) record_coverage(target);
 }
 
 INLINED static inline uint64_t lower(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-INLINED static inline void approach(uint32_t outcome, uint32_t row, uint32_t cell,
-                                    double distance) {
+INLINED static inline void approach(uint64_t outcome, uint64_t cell, double distance) {
     uint64_t bits;
     memcpy(&bits, &distance, sizeof bits);
-    bits >>= SBST_DISTANCE_SHIFT;
-    uint64_t miss = (uint64_t)batch->levels[outcome] << SBST_LEVEL_SHIFT | bits;
-    if (sbst_follows_paths) {
-        const uint32_t depth = sbst_path_table[row + SBST_ROW_DEPTH];
-        if (depth < batch->way_length) {
-            /* On the way, the level is the number of its outcomes still to take. Taking the right
-             * one counts as the worst miss of the next. */
-            const uint32_t difference = batch->way[depth] ^ cell;
-            const uint64_t level = (batch->way_length - depth) << SBST_LEVEL_SHIFT;
-            const uint64_t on_way = difference == 0 ? level - 1 : level | bits;
-            miss = lower(miss, difference <= 1 ? on_way : miss);
-        }
-    }
-    closest_miss = lower(closest_miss, miss);
+    /* Inverted, so that the zeros of a step without a guide are the worst miss. */
+    uint64_t miss = ~sbst_inverted_misses[outcome];
+    if (sbst_follows_paths)
+        miss = lower(miss, ~sbst_inverted_misses[2 * sbst_condition_count + cell]);
+    closest_miss = lower(closest_miss, miss | bits >> SBST_DISTANCE_SHIFT);
+}
+
+/* Outside loops an outcome always leads the same number of cells ahead, which spares a load. */
+INLINED static inline uint32_t next_row(uint32_t row, uint32_t cell, uint32_t condition,
+                                        bool taken) {
+    const uint32_t if_false = sbst_path_strides[2 * condition];
+    const uint32_t if_true = sbst_path_strides[2 * condition + 1];
+    return if_true == 0 ? sbst_path_table[cell] : row + (taken ? if_true : if_false);
 }
 
 /* `column` is the condition's place in its function. Returns the next row of the path table. */
-#define OBSERVE(distance)                                                           \
-    const uint32_t outcome = 2 * condition + taken;                                 \
-    const uint32_t cell = row + SBST_ROW_OUTCOMES + 2 * column + taken;             \
-    const uint8_t watched = sbst_watched[condition];                                \
-    if (UNLIKELY(watched)) {                                                        \
-        if (!sbst_follows_paths && (watched & SBST_WATCH_COVERAGE)) cover(outcome); \
-        if (watched & SBST_WATCH_DISTANCE) approach(outcome, row, cell, distance);  \
-    }                                                                               \
-    return sbst_follows_paths ? sbst_path_table[cell] : 0
+#define OBSERVE(distance)                                               \
+    const uint32_t outcome = 2 * condition + taken;                     \
+    const uint32_t cell = row + SBST_ROW_OUTCOMES + 2 * column + taken; \
+    const uint8_t watched = sbst_watched[condition];                    \
+    if (UNLIKELY(watched)) {                                            \
+        if (!sbst_follows_paths) cover(outcome);                        \
+        if (sbst_follows_paths || (watched & SBST_WATCH_DISTANCE))      \
+            approach(outcome, cell, distance);                          \
+    }                                                                   \
+    return sbst_follows_paths ? next_row(row, cell, condition, taken) : 0
 
 /* How far a == b, or a < b, is from the outcome that it did not take. */
 INLINED static inline double integer_distance(bool ordering, uint64_t a, uint64_t b) {
     const uint64_t gap = a < b ? b - a : a - b;
-    return (double)gap + (ordering ? a >= b : a == b);
+    return (double)__builtin_elementwise_add_sat(gap, (uint64_t)(ordering ? a >= b : a == b));
+}
+
+INLINED static inline double narrow_distance(bool ordering, int64_t difference) {
+    const int64_t sign = difference >> 63;
+    if (ordering) return (double)((difference ^ sign) + 1);
+    return (double)((difference ^ sign) - sign + (difference == 0));
 }
 
 INLINED static inline double real_distance(bool ordering, double a, double b) {
@@ -69,13 +71,23 @@ INLINED uint32_t sbst_compare_integers(uint32_t row, uint32_t condition, uint32_
     OBSERVE(integer_distance(ordering, a, b));
 }
 
+/* Operands of up to 32 bits, whose difference cannot overflow. */
+INLINED uint32_t sbst_compare_narrow(uint32_t row, uint32_t condition, uint32_t column, bool taken,
+                                     bool ordering, int64_t a, int64_t b) {
+    OBSERVE(narrow_distance(ordering, a - b));
+}
+
 INLINED uint32_t sbst_compare_reals(uint32_t row, uint32_t condition, uint32_t column, bool taken,
                                     bool ordering, double a, double b) {
     OBSERVE(real_distance(ordering, a, b));
 }
 
-INLINED void sbst_feature(uint32_t bit) {
-    if (sbst_is_detailed) sbst_features[bit / 64] |= (uint64_t)1 << bit % 64;
+INLINED static inline void set_feature(uint32_t bit) {
+    sbst_features[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+INLINED void sbst_keyword(uint32_t bit) {
+    if (sbst_is_detailed) set_feature(bit);
 }
 
 INLINED static inline void trace(int32_t event) {
@@ -85,7 +97,7 @@ INLINED static inline void trace(int32_t event) {
 }
 
 INLINED void sbst_enter(uint32_t function) {
-    sbst_feature(function);
+    set_feature(function);
     trace((int32_t)function + 1);
 }
 

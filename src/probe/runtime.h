@@ -24,13 +24,14 @@ struct sbst_global {
 
 /* The instrumenter defines these, so the optimiser drops what a subject does not need. */
 OF_THE_SUBJECT const uint64_t sbst_genome_words, sbst_condition_count, sbst_feature_words,
-    sbst_step_limit, sbst_heap_size, sbst_global_count, sbst_callable_count, sbst_follows_paths,
-    sbst_is_detailed, sbst_is_sandboxed, sbst_has_setup, sbst_may_return_memory;
-OF_THE_SUBJECT const uint32_t sbst_path_table[];
+    sbst_function_words, sbst_slot_count, sbst_step_limit, sbst_heap_size, sbst_global_count,
+    sbst_callable_count, sbst_follows_paths, sbst_is_detailed, sbst_is_sandboxed, sbst_has_setup,
+    sbst_may_return_memory;
+OF_THE_SUBJECT const uint32_t sbst_path_table[], sbst_path_strides[];
 OF_THE_SUBJECT const struct sbst_global sbst_globals[];
 OF_THE_SUBJECT void* const sbst_callables[];
-OF_THE_SUBJECT uint8_t sbst_watched[];
-OF_THE_SUBJECT uint64_t sbst_features[];
+OF_THE_SUBJECT uint8_t sbst_watched[], sbst_open[];
+OF_THE_SUBJECT uint64_t sbst_features[], sbst_inverted_misses[];
 OF_THE_SUBJECT char sbst_heap[];
 OF_THE_SUBJECT void sbst_call_subject(void);
 

@@ -69,12 +69,15 @@ __attribute__((noinline)) static bool allows_range(const void* start, uint64_t s
     return allowed != 0;
 }
 
-INLINED void sbst_check(const void* start, uint64_t size, uint32_t access, uint32_t site) {
+INLINED static inline bool allows_small(const void* start, uint64_t size, uint32_t access) {
+    if (is_foreign(start)) return false;
     /* Objects lie further apart than a small access is long, so its ends tell about all of it. */
-    const bool allowed =
-        size - 1 < SMALL_ACCESS
-            ? !is_foreign(start) && (shadow_of(start)[0] & shadow_of(start)[size - 1] & access)
-            : allows_range(start, size, access);
+    return shadow_of(start)[0] & shadow_of(start)[size - 1] & access;
+}
+
+INLINED void sbst_check(const void* start, uint64_t size, uint32_t access, uint32_t site) {
+    const bool allowed = size - 1 < SMALL_ACCESS ? allows_small(start, size, access)
+                                                 : allows_range(start, size, access);
     if (UNLIKELY(!allowed)) {
         sbst_require(sbst_is_sandboxed, access == SBST_READABLE ? SBST_BAD_READ : SBST_BAD_WRITE,
                      site);
@@ -117,6 +120,12 @@ INLINED void* sbst_push(uint64_t count, uint64_t element_size, uint64_t alignmen
 INLINED void sbst_pop(uint64_t mark) {
     if (mark >= object_stack_used) return;
     memset(shadow_of(object_stack + mark), 0, object_stack_used - mark);
+    object_stack_used = mark;
+}
+
+/* The same for objects of known size, whose few stores are quicker than a call of memset. */
+INLINED void sbst_pop_object(void* object, uint64_t size, uint64_t mark) {
+    memset(shadow_of(object), 0, size);
     object_stack_used = mark;
 }
 

@@ -8,7 +8,7 @@
 
 namespace sbstlab {
 
-/// What a subject observes. The detailed variant adds entered functions, keywords and traces.
+/// What a subject observes. The detailed variant adds keywords and traces.
 enum class Variant { lean, detailed };
 
 /// One version of a subject, ready to load.

@@ -4,8 +4,6 @@
 #include <boost/dynamic_bitset.hpp>
 #include <set>
 
-#include "probe/batch.h"
-
 namespace sbstlab {
 namespace {
 
@@ -108,7 +106,7 @@ void ControlDependence::rank_misses_of_function(int function, int nearest,
 
 void ControlDependence::rank_misses(std::vector<int> deciding, int level,
                                     std::vector<std::uint16_t>& levels) const {
-    for (std::size_t next = 0; next < deciding.size() && level < SBST_NO_LEVEL; ++level) {
+    for (std::size_t next = 0; next < deciding.size() && level < no_level; ++level) {
         for (const std::size_t end = deciding.size(); next < end; ++next) {
             const int outcome = deciding[next];
             if (levels[outcome ^ 1] <= level) continue;

@@ -7,6 +7,9 @@
 
 namespace sbstlab {
 
+/// Of an outcome that says nothing about the goal.
+inline constexpr std::uint16_t no_level = 0xffff;
+
 /// Which outcomes decide whether a condition or a function is reached, across calls.
 class ControlDependence {
 public:

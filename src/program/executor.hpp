@@ -19,7 +19,7 @@ struct BatchShape {
     std::size_t conditions = 0;
     std::size_t slots = 0;
     std::size_t feature_words = 0;
-    std::size_t longest_way = 0;
+    std::size_t most_guides = 0;
 };
 
 /// One thread's own copy of a built subject.

@@ -126,7 +126,7 @@ private:
         const auto row = static_cast<std::uint32_t>(set_.table.size());
         set_.table.resize(row + SBST_ROW_OUTCOMES + graph_.edges.size(), row);
         set_.table[row + SBST_ROW_TARGET] = node == FlowNode::leaves ? set_.paths.size() : no_path;
-        set_.table[row + SBST_ROW_DEPTH] = path_.cells.size();
+
         if (node == FlowNode::leaves) set_.paths.push_back(path_);
         if (node < 0) return row;
         for (const int edge : edges_that_count(node, rounds)) {
@@ -135,6 +135,7 @@ private:
             path_.cells.push_back(cell);
             const std::uint32_t next_row = add_row(graph_.edges[edge], after(edge, rounds));
             set_.table[cell] = next_row;
+            if (loops_.empty()) set_.strides[path_.outcomes.back()] = next_row - row;
             path_.outcomes.pop_back();
             path_.cells.pop_back();
         }
@@ -176,7 +177,7 @@ private:
 
 PathSet enumerate_paths(const Description& description, std::int64_t loop_bound,
                         const Location& where) {
-    PathSet set;
+    PathSet set{.strides = std::vector<std::uint32_t>(2 * description.conditions.size())};
     for (int function = 0; function < std::ssize(description.functions); ++function) {
         PathWalker(description, function, loop_bound, where, set).walk();
     }

@@ -22,6 +22,7 @@ struct Path {
 struct PathSet {
     std::vector<Path> paths;
     std::vector<std::uint32_t> table;
+    std::vector<std::uint32_t> strides;
     std::vector<std::uint32_t> starts;
 };
 

@@ -36,8 +36,8 @@ public:
           program_(tools / "sbstlab-sandbox"),
           memory_(memory_file("")),
           size_(sizeof(sbst_batch) + sizeof(std::int32_t) * longest_trace +
-                sizeof(std::uint64_t) * (shape.genome_words + 2 * shape.conditions + shape.slots +
-                                         shape.feature_words + shape.longest_way + 16)) {
+                sizeof(std::uint64_t) * (shape.genome_words + shape.conditions + 2 * shape.slots +
+                                         shape.feature_words + 2 * shape.most_guides + 16)) {
         void* const mapped =
             ftruncate(memory_.number(), static_cast<off_t>(size_)) == 0
                 ? mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, memory_.number(), 0)
@@ -125,9 +125,9 @@ private:
             .count = 1,
             .first_number = batch.first_number + index,
             .watched = place_copy(batch.watched, shape_.conditions),
-            .levels = place_copy(batch.levels, 2 * shape_.conditions),
-            .way = place_copy(batch.way, batch.way_length),
-            .way_length = batch.way_length,
+            .open = place_copy(batch.open, shape_.slots),
+            .guides = place_copy(batch.guides, batch.guide_count),
+            .guide_count = batch.guide_count,
             .heap_limit = batch.heap_limit,
             .covered_by = place<std::uint64_t>(shape_.slots),
             .misses = place<std::uint64_t>(1),
@@ -135,10 +135,7 @@ private:
             .findings = place<sbst_finding>(1),
             .trace = place<std::int32_t>(longest_trace),
             .trace_capacity = batch.trace_capacity - batch.trace_size};
-        for (std::size_t slot = 0; slot < shape_.slots; ++slot) {
-            ours(one.covered_by)[slot] =
-                std::atomic_ref(batch.covered_by[slot]).load(std::memory_order_relaxed);
-        }
+        std::fill_n(ours(one.covered_by), shape_.slots, ~std::uint64_t{0});
         *ours(one.misses) = ~std::uint64_t{0};
         std::fill_n(ours(one.features), shape_.feature_words, 0);
         *ours(one.findings) = {};
@@ -171,7 +168,7 @@ private:
     void receive(const sbst_batch& one, sbst_ending ending, sbst_batch& batch,
                  std::size_t index) const {
         for (std::size_t slot = 0; slot < shape_.slots; ++slot) {
-            if (ours(one.covered_by)[slot] != one.first_number) continue;
+            if (batch.open[slot] == 0 || ours(one.covered_by)[slot] != one.first_number) continue;
             const std::atomic_ref first(batch.covered_by[slot]);
             for (auto known = first.load();
                  known > one.first_number &&
@@ -180,10 +177,8 @@ private:
             batch.has_coverage = 1;
         }
         batch.misses[index] = *ours(one.misses);
-        if (batch.features != nullptr) {
-            std::copy_n(ours(one.features), shape_.feature_words,
-                        batch.features + index * shape_.feature_words);
-        }
+        std::copy_n(ours(one.features), shape_.feature_words,
+                    batch.features + index * shape_.feature_words);
         sbst_finding finding = *ours(one.findings);
         if (ending != SBST_RETURNED || finding.ending >= SBST_ENDINGS) finding.ending = ending;
         if (finding.ending != SBST_RETURNED || finding.notes != 0) {

@@ -4,8 +4,6 @@
 
 #include <numeric>
 
-#include "probe/batch.h"
-
 namespace sbstlab {
 
 Targets::Targets(const Description& description, const Manifest& manifest)
@@ -47,21 +45,34 @@ std::string Targets::name(std::size_t target) const {
     return name;
 }
 
-void Targets::aim_at(std::size_t target, Aim& aim) const {
-    aim.levels.assign(2 * description_.conditions.size(), SBST_NO_LEVEL);
+Aim Targets::aim_at(std::size_t target) const {
+    Aim aim;
+    std::vector<std::uint16_t> levels(2 * description_.conditions.size(), no_level);
     if (are_paths()) {
-        aim.way = paths_.paths[target].cells;
-        aim.farthest_level = std::max<int>(std::ssize(aim.way), 1);
-        dependence_.rank_misses_of_function(function_of(target), aim.farthest_level + 1,
-                                            aim.levels);
+        // On the path, the level is the number of its outcomes still to take. Taking the right one
+        // counts as the worst miss of the next.
+        const Path& path = paths_.paths[target];
+        for (std::size_t i = 0; i < path.cells.size(); ++i) {
+            const std::uint64_t right = levels.size() + path.cells[i];
+            const std::uint64_t miss = (path.cells.size() - i) << SBST_LEVEL_SHIFT;
+            aim.guides.push_back({right, miss - 1});
+            aim.guides.push_back({path.outcomes[i] % 2 == 1 ? right - 1 : right + 1, miss});
+            aim.conditions.push_back(path.outcomes[i] / 2);
+        }
+        aim.farthest_level = std::max<int>(std::ssize(path.cells), 1);
+        dependence_.rank_misses_of_function(path.function, aim.farthest_level + 1, levels);
     } else {
-        aim.levels[slot(target)] = 0;
-        aim.levels[slot(target) ^ 1] = aim.farthest_level = 1;
-        dependence_.rank_misses_of_condition(static_cast<int>(slot(target) / 2), 2, aim.levels);
+        levels[slot(target)] = 0;
+        levels[slot(target) ^ 1] = 1;
+        dependence_.rank_misses_of_condition(static_cast<int>(slot(target) / 2), 2, levels);
     }
-    for (const int level : aim.levels) {
-        if (level != SBST_NO_LEVEL) aim.farthest_level = std::max(aim.farthest_level, level);
+    for (std::size_t outcome = 0; outcome < levels.size(); ++outcome) {
+        if (levels[outcome] == no_level) continue;
+        aim.guides.push_back({outcome, std::uint64_t{levels[outcome]} << SBST_LEVEL_SHIFT});
+        aim.conditions.push_back(static_cast<int>(outcome / 2));
+        aim.farthest_level = std::max<int>(aim.farthest_level, levels[outcome]);
     }
+    return aim;
 }
 
 }  // namespace sbstlab

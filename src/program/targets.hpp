@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
+#include "probe/batch.h"
 #include "program/control_dependence.hpp"
 #include "program/manifest.hpp"
 #include "program/paths.hpp"
@@ -12,8 +12,9 @@ namespace sbstlab {
 
 /// What a subject needs to tell how close an execution comes to one target.
 struct Aim {
-    std::vector<std::uint16_t> levels;
-    std::span<const std::uint32_t> way;
+    std::vector<sbst_guide> guides;
+    /// Those that the guides speak of.
+    std::vector<int> conditions;
     /// The approach level of an execution that misses at its first chance.
     int farthest_level = 1;
 };
@@ -34,7 +35,7 @@ public:
 
     int function_of(std::size_t target) const;
     std::string name(std::size_t target) const;
-    void aim_at(std::size_t target, Aim& aim) const;
+    Aim aim_at(std::size_t target) const;
 
 private:
     const Description& description_;

@@ -23,10 +23,12 @@ Built Version::build(const Manifest& manifest, bool is_previous, const Environme
         {.driver = write_driver(inputs, code.function.text()),
          .driver_source = outline.signature.source,
          .constants = {{"sbst_genome_words", inputs.layout.width()},
+                       {"sbst_slot_count", targets.slot_count()},
                        {"sbst_step_limit", manifest.step_limit},
                        {"sbst_heap_size", manifest.heap_megabytes << 20},
                        {"sbst_may_return_memory", may_return_memory(outline.signature)}},
          .path_table = targets.paths().table,
+         .path_strides = targets.paths().strides,
          .path_starts = targets.paths().starts},
         !is_previous);
 }
@@ -43,17 +45,15 @@ Version::Version(Built built, const Manifest& manifest, bool is_previous,
     shape = {genome_width(), description().conditions.size(), targets_.slot_count(),
              description().feature_words()};
     for (const Path& path : targets_.paths().paths)
-        shape.longest_way = std::max(shape.longest_way, path.cells.size());
+        shape.most_guides = std::max(shape.most_guides, 2 * path.cells.size());
+    shape.most_guides += 2 * shape.conditions;
 }
 
 Version::~Version() = default;
 
-Variant Version::available(Variant variant) const {
-    return built_.libraries[0].empty() ? Variant::detailed : variant;
-}
-
 void Version::execute(sbst_batch& batch, Variant variant, const Limits& limits) const {
-    const auto index = static_cast<std::size_t>(available(variant));
+    const auto index =
+        static_cast<std::size_t>(built_.libraries[0].empty() ? Variant::detailed : variant);
     std::unique_ptr<Executor>& executor = executors_->by_thread.local()[index];
     if (!executor) {
         const std::string& library = built_.libraries[index];
@@ -71,7 +71,7 @@ void Version::trace(const Word* genome, const Limits& limits,
     thread_local const auto events = std::make_unique_for_overwrite<std::int32_t[]>(longest_trace);
     const BatchShape& shape = executors_->shape;
     const std::vector<std::uint8_t> watched(shape.conditions);
-    const std::vector<std::uint16_t> levels(2 * shape.conditions);
+    const std::vector<std::uint8_t> open(shape.slots);
     std::vector<std::uint64_t> covered_by(shape.slots);
     std::vector<std::uint64_t> features(shape.feature_words);
     std::uint64_t miss = 0;
@@ -80,7 +80,7 @@ void Version::trace(const Word* genome, const Limits& limits,
                      .count = 1,
                      .first_number = 1,
                      .watched = watched.data(),
-                     .levels = levels.data(),
+                     .open = open.data(),
                      .covered_by = covered_by.data(),
                      .misses = &miss,
                      .features = features.data(),

@@ -26,6 +26,8 @@ void generate_by_influence(const Task& task, const FunctionInfluenceOptions& opt
             calls->calls, readings.level, call_graph(version.description().functions),
             compare_versions(*task.subject, *calls, readings), options.fitness.influence),
         options.fitness);
+    if (options.fitness.ftr == InfluenceFitnessOptions::Ftr::function)
+        task.search.observe_keywords();
     evolve(task, options.genetic, [&](const Search& search, std::span<double> fitness) {
         matched_shares(search.misses(), search.aim().farthest_level, fitness);
         influence.score(search.features(), search.aimed_function(), fitness);
@@ -39,7 +41,7 @@ const Registration function_influence_method = register_generator(
      .citation = "Qian, Song, Yu, Cheng and Sun, Test case reuse and generation between similar "
                  "programs using function influence",
      .source = __FILE__,
-     .variant = Variant::detailed,
+
      .compares_versions = true},
     generate_by_influence);
 

@@ -46,6 +46,7 @@ void define_sizes(llvm::Module& module, const Runtime& runtime, const Instrument
     if (!allocates) constants["sbst_heap_size"] = 0;
     constants["sbst_condition_count"] = description.conditions.size();
     constants["sbst_feature_words"] = description.feature_words();
+    constants["sbst_function_words"] = description.first_keyword_bit() / 64;
     constants["sbst_follows_paths"] = request.path_table.empty() ? 0 : 1;
     constants["sbst_is_sandboxed"] = description.foreign.empty() ? 0 : 1;
     constants["sbst_has_setup"] = request.setup.empty() ? 0 : 1;
@@ -56,6 +57,12 @@ void define_sizes(llvm::Module& module, const Runtime& runtime, const Instrument
         define(module, name, llvm::ConstantAggregateZero::get(type), false);
     };
     define_bytes("sbst_watched", description.conditions.size());
+    define_bytes("sbst_open", constants["sbst_slot_count"]);
+    define_bytes(
+        "sbst_inverted_misses",
+        (2 * description.conditions.size() + request.path_table.size()) * sizeof(std::uint64_t));
+    define(module, "sbst_path_strides",
+           llvm::ConstantDataArray::get(module.getContext(), request.path_strides));
     define_bytes("sbst_features", description.feature_words() * sizeof(std::uint64_t));
     define_bytes("sbst_heap", constants["sbst_heap_size"] + SBST_GAP);
     define(module, "sbst_path_table",

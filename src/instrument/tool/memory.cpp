@@ -27,6 +27,9 @@ public:
     }
 
 private:
+    /// With their sizes.
+    using FixedObjects = std::vector<std::pair<llvm::Value*, std::uint64_t>>;
+
     std::uint64_t size_of(llvm::Type* type) const { return layout_.getTypeAllocSize(type); }
 
     /// A struct passed by value lies on the native stack. A local copy is an object like any other.
@@ -156,25 +159,33 @@ private:
         if (moving.empty()) return;
         llvm::Value* const mark =
             runtime_.call(&function.getEntryBlock().front(), "sbst_stack_mark", {});
+        const bool all_fixed = llvm::all_of(moving, std::mem_fn(&llvm::AllocaInst::isStaticAlloca));
+        FixedObjects fixed;
         for (llvm::AllocaInst* local : moving) {
-            local->replaceAllUsesWith(runtime_.call(
+            llvm::Value* const moved = runtime_.call(
                 local, "sbst_push",
                 {local->getArraySize(), runtime_.number(size_of(local->getAllocatedType())),
                  runtime_.number(std::max<std::uint64_t>(local->getAlign().value(), 16)),
-                 runtime_.site(*local)}));
+                 runtime_.site(*local)});
+            if (all_fixed) fixed.emplace_back(moved, *object_size(local));
+            local->replaceAllUsesWith(moved);
             local->eraseFromParent();
         }
-        release_locals(function, mark);
+        release_locals(function, mark, fixed);
     }
 
-    void release_locals(llvm::Function& function, llvm::Value* mark) {
+    void release_locals(llvm::Function& function, llvm::Value* mark, const FixedObjects& fixed) {
         for (llvm::Instruction* instruction : instructions_of(function)) {
             const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(instruction);
             const auto id =
                 intrinsic ? intrinsic->getIntrinsicID() : llvm::Intrinsic::not_intrinsic;
             llvm::IRBuilder<> builder(instruction);
             if (llvm::isa<llvm::ReturnInst>(instruction)) {
-                runtime_.call(instruction, "sbst_pop", {mark});
+                if (fixed.empty()) runtime_.call(instruction, "sbst_pop", {mark});
+                for (const auto& [object, size] : fixed) {
+                    runtime_.call(instruction, "sbst_pop_object",
+                                  {object, runtime_.number(size), mark});
+                }
             } else if (id == llvm::Intrinsic::stacksave) {
                 instruction->replaceAllUsesWith(builder.CreateIntToPtr(
                     runtime_.call(instruction, "sbst_stack_mark", {}), builder.getPtrTy()));

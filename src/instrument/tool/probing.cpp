@@ -43,6 +43,9 @@ Operands integer_operands(llvm::IRBuilder<>& builder, Operands operands, bool is
             operands.probe = "sbst_compare_reals";
             *operand = is_signed ? builder.CreateSIToFP(*operand, builder.getDoubleTy())
                                  : builder.CreateUIToFP(*operand, builder.getDoubleTy());
+        } else if ((*operand)->getType()->getIntegerBitWidth() <= 32) {
+            operands.probe = "sbst_compare_narrow";
+            *operand = builder.CreateIntCast(*operand, builder.getInt64Ty(), is_signed);
         } else if (is_signed) {
             *operand =
                 builder.CreateXor(builder.CreateSExt(*operand, builder.getInt64Ty()), 1ULL << 63);
@@ -103,7 +106,7 @@ struct FunctionProber {
             if (as_call_of(instruction, function_marker)) {
                 runtime.call(instruction, "sbst_enter", {runtime.number(index)});
             } else if (auto* keyword = as_call_of(instruction, keyword_marker)) {
-                runtime.call(keyword, "sbst_feature",
+                runtime.call(keyword, "sbst_keyword",
                              {runtime.number(first_keyword + index_argument(*keyword))});
             } else if (auto* condition = as_call_of(instruction, condition_marker)) {
                 probe_condition(*condition, row);
