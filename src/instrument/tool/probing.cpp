@@ -1,6 +1,7 @@
 #include "instrument/tool/probing.hpp"
 
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace sbstlab::instrument {
 namespace {
@@ -124,13 +125,25 @@ struct FunctionProber {
         if (condition == observed.conditions.end()) return;  // in code that nothing leads to
         const Operands operands =
             operands_of(marker, runtime, marks.conditions[condition->first].compares_unsigned);
+        // With a probe in each arm, the outcome is a constant in it, and the optimiser joins the
+        // arms to the subject's own branch.
+        std::array<llvm::Instruction*, 2> arms{};
+        llvm::SplitBlockAndInsertIfThenElse(marker.getArgOperand(1), &marker, &arms[1], &arms[0]);
         llvm::IRBuilder<> builder(&marker);
-        llvm::Value* const next_row = runtime.call(
-            &marker, operands.probe,
-            {builder.CreateLoad(builder.getInt32Ty(), row), runtime.number(condition->second),
-             runtime.number(condition->second - first_condition), marker.getArgOperand(1),
-             builder.getInt1(operands.ordering), operands.a, operands.b});
-        builder.CreateStore(next_row, row);
+        llvm::PHINode* const outcome = builder.CreatePHI(builder.getInt1Ty(), 2);
+        for (const bool taken : {false, true}) {
+            builder.SetInsertPoint(arms[taken]);
+            builder.CreateStore(
+                runtime.call(
+                    arms[taken], operands.probe,
+                    {builder.CreateLoad(builder.getInt32Ty(), row),
+                     runtime.number(condition->second),
+                     runtime.number(condition->second - first_condition), builder.getInt1(taken),
+                     builder.getInt1(operands.ordering), operands.a, operands.b}),
+                row);
+            outcome->addIncoming(builder.getInt1(taken), arms[taken]->getParent());
+        }
+        marker.replaceAllUsesWith(outcome);
     }
 };
 
