@@ -137,12 +137,12 @@ std::string Builder::link(const std::filesystem::path& bitcode,
     code_.sources.fail("the C does not link:\n" + result.output);
 }
 
-Built Builder::build(InstrumentRequest request, bool with_lean) const {
+Built Builder::build(InstrumentRequest request) const {
     request.sources = basis_.sources;
     request.flags = basis_.flags;
     request.function = basis_.function;
     request.setup = basis_.setup;
-    Digest digest = Digest(content_).add(to_json_text(request)).add(with_lean ? 1 : 0);
+    Digest digest = Digest(content_).add(to_json_text(request));
     for (const std::string& library : manifest_.libs) {
         digest.add(library);
         if (std::filesystem::is_regular_file(manifest_.folder / library))
@@ -154,7 +154,7 @@ Built Builder::build(InstrumentRequest request, bool with_lean) const {
     const ScratchFolder scratch(cache_);
     Built built{digest.hex(), instrument(std::move(request), scratch.path())};
     require_unchanged(built.description.files, content_);
-    tbb::parallel_for(with_lean ? 0 : 1, 2, [&](int variant) {
+    tbb::parallel_for(0, 2, [&](int variant) {
         built.libraries[variant] =
             link((scratch.path() / variant_names[variant]).concat(".bc"), built.description);
     });

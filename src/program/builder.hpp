@@ -16,7 +16,7 @@ struct Built {
     /// Of everything that went into it.
     std::string digest;
     Description description;
-    /// A shared library for each variant. A previous version has no lean one.
+    /// A shared library for each variant.
     std::array<std::string, 2> libraries;
 
     static Built load(const std::filesystem::path& folder);
@@ -32,7 +32,7 @@ public:
     /// What is known before there is a driver.
     const Description& outline() const { return outline_; }
     /// `request` holds the driver, the path table and the constants.
-    Built build(InstrumentRequest request, bool with_lean) const;
+    Built build(InstrumentRequest request) const;
 
 private:
     Digest content_digest(const std::vector<std::string>& files) const;

@@ -29,8 +29,7 @@ Built Version::build(const Manifest& manifest, bool is_previous, const Environme
                        {"sbst_may_return_memory", may_return_memory(outline.signature)}},
          .path_table = targets.paths().table,
          .path_strides = targets.paths().strides,
-         .path_starts = targets.paths().starts},
-        !is_previous);
+         .path_starts = targets.paths().starts});
 }
 
 Version::Version(Built built, const Manifest& manifest, bool is_previous,
@@ -52,8 +51,7 @@ Version::Version(Built built, const Manifest& manifest, bool is_previous,
 Version::~Version() = default;
 
 void Version::execute(sbst_batch& batch, Variant variant, const Limits& limits) const {
-    const auto index =
-        static_cast<std::size_t>(built_.libraries[0].empty() ? Variant::detailed : variant);
+    const auto index = static_cast<std::size_t>(variant);
     std::unique_ptr<Executor>& executor = executors_->by_thread.local()[index];
     if (!executor) {
         const std::string& library = built_.libraries[index];

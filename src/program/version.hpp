@@ -31,7 +31,7 @@ public:
     std::size_t genome_width() const { return inputs_.layout.width(); }
     std::uint64_t heap_bytes() const { return heap_bytes_; }
 
-    /// On the calling thread. A previous version is always executed in detail.
+    /// On the calling thread.
     void execute(sbst_batch& batch, Variant variant, const Limits& limits) const;
     /// The calls of one execution, as in sbst_batch::trace.
     void trace(const Word* genome, const Limits& limits,

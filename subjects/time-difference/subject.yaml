@@ -11,4 +11,5 @@ inputs:
   span: output
 targets: paths
 loop_bound: 2
-feasible: feasible.csv  # from trying every input: sbstlab feasible time-difference --evaluations 1e10
+# Of the four other paths, three need a negative number and one an end before 00:00:00.
+feasible: feasible.csv
