@@ -19,6 +19,8 @@ double dot(std::span<const double> x, std::span<const double> y) {
 struct Squares {
     double signal = 0;
     double noise = 0;
+
+    bool unanimous() const { return noise <= rounding * signal; }
 };
 
 /// Splits rows into their means and the rest, which stays in `rows`.
@@ -59,7 +61,7 @@ double corrected_p(const Outcomes& residuals, const Squares& squares, double deg
     if (n < 2) return undefined;
     if (squares.signal == 0) return 1;
     // Every seed agrees, which is all that a sign test can see.
-    if (squares.noise <= rounding * squares.signal) return std::exp2(1 - n);
+    if (squares.unanimous()) return std::exp2(1 - n);
     const double box = squares.noise * squares.noise / squared_scatter(residuals);
     // Two seeds say nothing about how correlated the settings are, so assume the worst.
     const double estimate = n < 3 ? 1 : (n * box - 2) / std::max(n - 1 - box, 1e-12);
@@ -97,7 +99,7 @@ Effect effect_in(const Outcomes& all, const Outcomes& part, const Levels& levels
     for (const double value : all.values) total += (value - mean) * (value - mean);
     const double by_chance = all.seeds < 2 ? 0 : squares.noise / (all.seeds - 1.0);
     return {std::clamp((squares.signal - by_chance) / total, 0.0, 1.0),
-            corrected_p(means, squares, degrees)};
+            corrected_p(means, squares, degrees), false, squares.unanimous()};
 }
 
 }  // namespace

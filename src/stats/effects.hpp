@@ -42,6 +42,8 @@ struct Effect {
     double p = undefined;
     /// No seed shows the slightest difference.
     bool absent = false;
+    /// Every seed shows the very same difference.
+    bool unanimous = false;
 };
 
 /// Repeated-measures F test with Huynh and Feldt's correction.

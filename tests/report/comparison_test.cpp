@@ -68,7 +68,7 @@ TEST(Comparison, ASmallerBudgetIsNoVictory) {
     job.add("patient", seed_plus(100), {{{"budget.cost", 1000}}})
         .add("quitter", seed_plus(100), {{{"budget.cost", 50}}});
     const Outcome outcome = job.report();
-    EXPECT_EQ(job.row("tests-cost", {}).at("finding"), "equal in every run");
+    EXPECT_EQ(job.row("tests-cost", {}).at("finding"), "no run within the cap");
     EXPECT_EQ(job.row("means", {{"method", "quitter"}}).at("capped"), "30");
     EXPECT_LT(std::stod(job.row("success", {{"method", "quitter"}}).at("Fisher p")), 1e-15);
     EXPECT_THAT(outcome.terminal, HasSubstr("50.00†"));

@@ -38,6 +38,7 @@ TEST(Sensitivity, FindsTheWeightThatMattersAndSaysWhereNoneDoes) {
     EXPECT_NEAR(number_in(effect("steep", "weights.a"), "change per +0.1"), 0.5, 0.02);
     EXPECT_EQ(effect("steep", "a to b").at("finding"), "no detectable difference");
     EXPECT_NEAR(number_in(effect("steep", "b to c"), "change per +0.1"), -1, 0.02);
+    EXPECT_EQ(effect("steep", "weights.a").at("finding"), "only against c");
     EXPECT_EQ(effect("noisy", "weights.c").at("finding"), "no detectable difference");
     EXPECT_EQ(effect("flat", "weights").at("finding"), "no difference on any seed");
     EXPECT_EQ(job.row("best-w", {{"subject", "steep"}, {"metric", "cost"}}).at("best setting"),

@@ -74,12 +74,16 @@ std::vector<Metric> metrics_at(const Value& map, std::string_view key,
 }
 
 /// A cost that can be capped leads, since it still tells methods apart when all of them succeed.
+/// Of a budget's units, evaluations are the one that is fair across methods.
 std::vector<Metric> headline_metrics(const std::vector<Metric>& known) {
     std::vector<Metric> metrics;
     std::ranges::copy_if(known, std::back_inserter(metrics), &Metric::headline);
     if (metrics.empty()) metrics.push_back(known.front());
     std::ranges::stable_partition(metrics,
                                   [](const Metric& m) { return !m.censored_unless.empty(); });
+    std::ranges::stable_partition(metrics, [](const Metric& m) {
+        return m.name == "evaluations" && !m.censored_unless.empty();
+    });
     return metrics;
 }
 

@@ -58,9 +58,21 @@ double as_cost(const Metric& metric, double value) {
     return metric.better == Metric::Better::higher ? -value : value;
 }
 
+std::string Comparison::words(const Metric& metric) const {
+    constexpr std::array phrases{"too few runs to test",
+                                 "no run within the cap",
+                                 "equal in every run",
+                                 "no detectable difference",
+                                 "higher",
+                                 "lower"};
+    if (size == 0) return "no values";
+    if (baseline_size == 0) return "no baseline values";
+    if (merit(metric) != 0) return merit(metric) > 0 ? "better" : "worse";
+    return phrases.at(static_cast<std::size_t>(finding));
+}
+
 int Comparison::merit(const Metric& metric) const {
-    if (finding != Finding::higher && finding != Finding::lower) return 0;
-    if (metric.better == Metric::Better::neither) return 0;
+    if (!significant() || metric.better == Metric::Better::neither) return 0;
     return as_cost(metric, direction) < 0 ? 1 : -1;
 }
 
@@ -93,6 +105,7 @@ Comparison compare(const Measured& own, const Measured& baseline, const Metric& 
         deciding == Test::mann_whitney ? result.a12.value - 0.5 : result.result(deciding).statistic;
     const bool equal = x.constant() && y.constant() && x.mean() == y.mean();
     result.finding = equal ? Comparison::Finding::equal : Comparison::Finding::undetected;
+    if (equal && x.mean() > cap) result.finding = Comparison::Finding::capped;
     if (equal) result.p = 1;
     return result;
 }

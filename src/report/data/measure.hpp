@@ -49,7 +49,8 @@ double as_cost(const Metric& metric, double value);
 
 /// A sample against the baseline's.
 struct Comparison {
-    enum class Finding { untestable, equal, undetected, higher, lower };
+    /// `capped`: no run of either finished below the lower of their caps.
+    enum class Finding { untestable, capped, equal, undetected, higher, lower };
 
     std::size_t size = 0;
     std::size_t baseline_size = 0;
@@ -67,6 +68,9 @@ struct Comparison {
     Finding finding = Finding::untestable;
 
     const stats::TestResult& result(Test test) const { return tests[static_cast<int>(test)]; }
+    bool significant() const { return finding == Finding::higher || finding == Finding::lower; }
+    /// "better", "no detectable difference" and so on.
+    std::string words(const Metric& metric) const;
     /// 1 if significantly better, -1 if significantly worse, else 0.
     int merit(const Metric& metric) const;
 };

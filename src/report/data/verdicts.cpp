@@ -258,11 +258,8 @@ private:
             check.verdict = merit > 0   ? Verdict::reproduced
                             : merit < 0 ? Verdict::contradicted
                                         : Verdict::inconclusive;
-            const Comparison::Finding finding = trial.comparison.finding;
-            if (check.remark.empty() && finding == Comparison::Finding::equal)
-                check.remark = "equal in every run";
-            if (check.remark.empty() && finding == Comparison::Finding::untestable)
-                check.remark = "too few runs to test";
+            if (check.remark.empty() && merit == 0)
+                check.remark = trial.comparison.words(claim_.metric);
         }
         if (!check.judged) check.verdict = Verdict::inconclusive;
         return std::move(check);

@@ -7,6 +7,16 @@
 namespace sbstlab::report {
 namespace {
 
+std::string rounded_text(double value, int digits) {
+    const double size = std::abs(value);
+    if (std::isnan(value)) return no_number;
+    if (std::isinf(value)) return value > 0 ? "∞" : "-∞";
+    if (size == 0) return "0";
+    if (size < 1e-3 || size >= 1e10) return fmt::format("{:.{}e}", value, digits - 1);
+    if (size < std::pow(10, digits - 1) - 0.05) return fmt::format("{:#.{}g}", value, digits);
+    return fmt::format("{}{}", value < 0 ? "-" : "", fmt::group_digits(std::llround(size)));
+}
+
 std::string ratio_text(double value) {
     if (!(std::abs(value) < 1000)) return number_text(value);
     return fmt::format("{:.2f}", std::abs(value) < 0.005 ? 0 : value);
@@ -22,15 +32,7 @@ Cell estimate_cell(const stats::Estimate& estimate, std::string (*text)(double))
 
 }  // namespace
 
-std::string number_text(double value) {
-    const double size = std::abs(value);
-    if (std::isnan(value)) return no_number;
-    if (std::isinf(value)) return value > 0 ? "∞" : "-∞";
-    if (size == 0) return "0";
-    if (size < 1e-3 || size >= 1e10) return fmt::format("{:.3e}", value);
-    if (size < 999.95) return fmt::format("{:#.4g}", value);
-    return fmt::format("{}{}", value < 0 ? "-" : "", fmt::group_digits(std::llround(size)));
-}
+std::string number_text(double value) { return rounded_text(value, 4); }
 
 std::string p_text(double p) {
     if (std::isnan(p)) return no_number;
@@ -64,6 +66,12 @@ Cell number_cell(const stats::Estimate& estimate, bool capped) {
 }
 
 Cell number_cell(double value, bool capped) { return number_cell(stats::Estimate{value}, capped); }
+
+Cell rough_cell(const stats::Estimate& estimate, bool capped) {
+    Cell cell = estimate_cell(estimate, [](double value) { return rounded_text(value, 2); });
+    cell.capped = capped && !std::isnan(estimate.value);
+    return cell;
+}
 
 Cell ratio_cell(const stats::Estimate& estimate) { return estimate_cell(estimate, ratio_text); }
 

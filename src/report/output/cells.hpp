@@ -23,6 +23,8 @@ Cell word_cell(std::string text, Tone tone = Tone::plain);
 Cell count_cell(std::size_t count);
 Cell number_cell(const stats::Estimate& estimate, bool capped = false);
 Cell number_cell(double value, bool capped = false);
+/// With two significant digits, for what has a wide interval.
+Cell rough_cell(const stats::Estimate& estimate, bool capped);
 /// With two decimals: effect sizes, ranks, test statistics.
 Cell ratio_cell(const stats::Estimate& estimate);
 Cell ratio_cell(double value);

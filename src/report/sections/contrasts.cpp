@@ -121,21 +121,10 @@ Table tests_table(const std::vector<std::string>& key_headings,
 }
 
 Cell finding_cell(const Comparison& comparison, const Metric& metric) {
-    switch (comparison.finding) {
-        case Comparison::Finding::untestable:
-            return word_cell(comparison.size == 0            ? "no runs"
-                             : comparison.baseline_size == 0 ? "no baseline runs"
-                                                             : "too few runs to test",
-                             Tone::faint);
-        case Comparison::Finding::equal:
-            return word_cell("equal in every run", Tone::faint);
-        case Comparison::Finding::undetected:
-            return word_cell("no detectable difference", Tone::faint);
-        default:
-            if (comparison.merit(metric) > 0) return word_cell("better", Tone::good);
-            if (comparison.merit(metric) < 0) return word_cell("worse", Tone::bad);
-            return word_cell(comparison.direction > 0 ? "higher" : "lower");
-    }
+    constexpr std::array tones{Tone::bad, Tone::plain, Tone::good};
+    return word_cell(comparison.words(metric), comparison.significant()
+                                                   ? tones.at(comparison.merit(metric) + 1)
+                                                   : Tone::faint);
 }
 
 void mark(Cell& cell, const Comparison& comparison, const Metric& metric) {

@@ -29,7 +29,6 @@ void run_tests(std::vector<Contrast>& contrasts, const Metric& metric, const Rul
 Table tests_table(const std::vector<std::string>& key_headings,
                   const std::vector<Contrast>& contrasts, const Metric& metric, const Rules& rules);
 
-/// "better", "no detectable difference" and so on.
 Cell finding_cell(const Comparison& comparison, const Metric& metric);
 
 /// Adds + for significantly better, or − for significantly worse.

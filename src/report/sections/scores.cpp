@@ -1,7 +1,11 @@
 #include "report/sections/scores.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "core/text.hpp"
 
 namespace sbstlab::report {
 
@@ -38,8 +42,10 @@ std::vector<double> Scores::costs(std::size_t subject) const {
     const double cap = std::ranges::min_element(all, {}, &Measured::cap)->cap();
     std::vector<double> result;
     for (const Measured& one : all) {
-        result.push_back(
-            as_cost(metric_, std::isinf(cap) ? one.sample.mean() : one.capped_at(cap).mean()));
+        const double mean = std::isinf(cap) ? one.sample.mean() : one.capped_at(cap).mean();
+        // Equal means of different values can differ in their last digits, which must not break a
+        // tie.
+        result.push_back(as_cost(metric_, parse_real(fmt::format("{:.12g}", mean)).value_or(mean)));
     }
     return result;
 }

@@ -73,12 +73,16 @@ public:
             section.tables.push_back(levels_table());
             add_sweep_figures(responses_, inquiry_, section);
         }
-        add_settings_tables(section);
+
         for (Table& table : section.tables) {
+            // A file's name cannot hold every label.
+            table.columns.push_back({"label", Reach::csv});
+            for (Row& row : table.rows) row.cells.push_back(word_cell(label_));
             const auto lines = std::ranges::count(table.rows, Reach::terminal, &Row::reach);
             if (static_cast<std::size_t>(lines) > most_terminal_lines)
                 table.reach = std::max(table.reach, Reach::page);
         }
+        add_settings_tables(section);
         document.sections.push_back(std::move(section));
     }
 
@@ -110,7 +114,9 @@ private:
         std::vector<std::string> subjects;
         std::size_t tested = 0;
         for (const Response& response : responses_) {
-            if (!response.leading || std::isnan(response.terms[0].adjusted_p)) continue;
+            const Term& whole = response.terms[0];
+            if (!response.leading || std::isnan(whole.adjusted_p) || whole.lacks_seeds(alpha_))
+                continue;
             ++tested;
             if (std::ranges::any_of(response.terms,
                                     [&](const Term& t) { return t.adjusted_p <= alpha_; })) {
@@ -122,10 +128,10 @@ private:
         for (const SweptFactor& factor : responses_[0].sweep->factors)
             factors.push_back(factor.name);
         const std::string choice = fmt::format("{}: the choice of {}", label_, listed(factors));
-        if (tested == 0) return choice + " cannot be tested on one seed.";
+        if (tested == 0) return choice + " cannot be tested on so few seeds.";
         if (subjects.empty())
-            return fmt::format("{} makes no detectable difference on {}.", choice,
-                               counted(tested, "subject"));
+            return fmt::format("{} makes no detectable difference{}.", choice,
+                               tested == 1 ? "" : " on any of " + counted(tested, "subject"));
         return fmt::format("{} matters on {} of {}: {}.", choice, subjects.size(),
                            counted(tested, "subject"), listed(subjects));
     }
@@ -161,7 +167,8 @@ private:
                  response.leading ? Reach::terminal : Reach::page});
         }
         table.notes.push_back(
-            fmt::format("Chosen on the first half of the seeds by {}, and scored on the rest. "
+            fmt::format("Chosen on the first half of the seeds, by {} and then the other metrics, "
+                        "and scored on the rest. "
                         "Ties: other settings that did as well.",
                         inquiry_.analysis.metrics[0].name));
         for (const SweptFactor& factor : responses_[0].sweep->factors) {
@@ -174,13 +181,28 @@ private:
         return table;
     }
 
-    /// The terminal gets the interactions that matter, and the trades that surprisingly do not.
     Reach reach_of(const Term& term, const Response& response) const {
         if (!response.leading) return Reach::csv;
-        const bool matters = term.adjusted_p <= alpha_;
-        if (term.kind == Term::Kind::interaction && !matters) return Reach::page;
-        const bool surprise = !matters && response.terms[0].adjusted_p <= alpha_;
-        return term.kind != Term::Kind::trade || surprise ? Reach::terminal : Reach::page;
+        const bool idle = term.kind == Term::Kind::interaction && !(term.adjusted_p <= alpha_);
+        return idle || term.kind == Term::Kind::trade ? Reach::page : Reach::terminal;
+    }
+
+    /// A weight may matter only because raising it lowers another.
+    Cell term_finding(const Term& term, const Response& response) const {
+        if (term.lacks_seeds(alpha_)) return word_cell("differs, on too few seeds");
+        std::vector<std::string> partners;
+        std::size_t trades = 0;
+        for (const Term& trade : response.terms) {
+            if (term.kind != Term::Kind::component || trade.kind != Term::Kind::trade) continue;
+            if (std::ranges::count(trade.weights, term.weights[0]) == 0) continue;
+            ++trades;
+            if (trade.adjusted_p <= alpha_)
+                partners.push_back(
+                    component_of(*trade.weights[trade.weights[0] == term.weights[0] ? 1 : 0]));
+        }
+        if (term.adjusted_p <= alpha_ && !partners.empty() && partners.size() < trades)
+            return word_cell("only against " + listed(partners));
+        return influence_cell(term.adjusted_p, term.effect.absent, alpha_);
     }
 
     Table effects_table() const {
@@ -210,9 +232,9 @@ private:
                     {{subject, metric, word_cell(term.name),
                       number_cell(term.spread, response.capped),
                       std::isnan(term.trend.value) ? blank
-                                                   : number_cell(term.trend, response.capped),
+                                                   : rough_cell(term.trend, response.capped),
                       ratio_cell(term.effect.share), p_cell(term.effect.p), p_cell(term.adjusted_p),
-                      influence_cell(term.adjusted_p, term.effect.absent, alpha_)},
+                      term_finding(term, response)},
                      reach_of(term, response)});
             }
             if (absent || response.outcomes.seeds < 2) continue;

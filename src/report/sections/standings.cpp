@@ -226,13 +226,20 @@ void add_standings(const Inquiry& inquiry, const std::deque<Scores>& all_scores,
     const Rules& rules = inquiry.analysis.rules;
     if (lineup.contenders.size() < 2) return;
     Section section = empty_standings(rules);
+    std::string previous;
     for (const Scores& scores : all_scores) {
         const Metric& metric = scores.metric();
         if (metric.better == Metric::Better::neither) continue;
         const Standing standing(scores, lineup, rules);
-        document.findings.push_back(
-            fmt::format("{}: {}{}", with_direction(metric), leaders(standing, lineup, rules),
-                        lineup.baseline ? against_baseline(scores, standing, lineup) : ""));
+        const std::string finding =
+            ": " + leaders(standing, lineup, rules) +
+            (lineup.baseline ? against_baseline(scores, standing, lineup) : "");
+        if (finding == previous) {
+            document.findings.back().insert(document.findings.back().size() - finding.size(),
+                                            " and " + metric.name);
+        } else {
+            document.findings.push_back(metric.name + (previous = finding));
+        }
         add_standing_rows(scores, standing, inquiry,
                           &scores == &all_scores[0] ? reach : Reach::page, section);
         if (!standing.pairs.empty())

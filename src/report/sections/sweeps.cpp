@@ -57,6 +57,7 @@ void add_components(Response& response, const SweptFactor& factor, double alpha)
         const stats::Levels levels = levels_in(response.sweep->settings, {column});
         if (levels.count < 2) continue;
         Term term = main_term(short_name(column->name), Term::Kind::component, response, levels);
+        term.weights = {column};
         if (!term.effect.absent)
             term.trend =
                 trend_of(response, *column, levels_in(response.sweep->settings, {}), alpha);
@@ -79,6 +80,7 @@ void add_trades(Response& response, const SweptFactor& factor, double alpha) {
             Term term{component_of(*columns[from]) + " to " + component_of(*columns[to]),
                       Term::Kind::trade,
                       stats::nested_effect(response.tested, factor.levels, lines)};
+            term.weights = {columns[from], columns[to]};
             if (!term.effect.absent) term.trend = trend_of(response, *columns[to], lines, alpha);
             response.terms.push_back(std::move(term));
         }
@@ -132,8 +134,9 @@ void adjust_terms(std::vector<Response>& responses, const Metric& metric,
 
 std::string Response::title(double alpha) const {
     if (terms[0].effect.absent) return sweep->subject + " (all equal)";
-    const bool noise =
-        std::ranges::all_of(terms, [&](const Term& term) { return term.adjusted_p > alpha; });
+    const bool noise = std::ranges::all_of(terms, [&](const Term& term) {
+        return term.adjusted_p > alpha && !term.lacks_seeds(alpha);
+    });
     return sweep->subject + (noise ? " (within noise)" : "");
 }
 

@@ -23,6 +23,11 @@ struct Term {
     double spread = stats::undefined;
     /// The change when a weight gains 0.1: from all others, or in a trade from one other.
     stats::Estimate trend;
+    /// The weights that a component or a trade is about.
+    Factors weights;
+
+    /// There is a difference, and only the number of seeds keeps it from counting.
+    bool lacks_seeds(double alpha) const { return effect.unanimous && !(adjusted_p <= alpha); }
 };
 
 /// One metric over one sweep.
