@@ -1,13 +1,12 @@
 #include "regression/distance.hpp"
 
-#include <edlib.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 #include <unordered_map>
 
 #include "regression/instructions.hpp"
+#include "regression/levenshtein.hpp"
 
 namespace sbstlab {
 namespace {
@@ -108,12 +107,7 @@ std::uint32_t Texts::edit_distance(std::uint32_t a, std::uint32_t b, std::uint32
     if (known != nullptr && known->load(std::memory_order_relaxed) != 0) {
         return known->load(std::memory_order_relaxed);
     }
-    const int limit = known != nullptr || bound > INT32_MAX ? -1 : static_cast<int>(bound);
-    const EdlibAlignResult result = edlibAlign(
-        from.data(), static_cast<int>(from.size()), to.data(), static_cast<int>(to.size()),
-        edlibNewAlignConfig(limit, EDLIB_MODE_NW, EDLIB_TASK_DISTANCE, nullptr, 0));
-    const std::uint32_t edits = result.editDistance < 0 ? bound : result.editDistance;
-    edlibFreeAlignResult(result);
+    const std::uint32_t edits = levenshtein(from, to);
     if (known != nullptr && edits <= UINT16_MAX) known->store(edits, std::memory_order_relaxed);
     return edits;
 }
