@@ -63,8 +63,11 @@ std::filesystem::path make_job_folder(const ResultFolder& folder) try {
 SharedPlan freeze_job(const Experiment& experiment, const std::filesystem::path& job) {
     create_directory(job / "bin");
     std::filesystem::copy_file("/proc/self/exe", job / "bin" / "sbstlab");
-    if (const auto sandbox = environment().tools / "sbstlab-sandbox"; exists(sandbox)) {
-        copy_file(sandbox, job / "bin" / sandbox.filename());
+    // The helpers that runs start. The instrumenter has done its work by now.
+    for (const char* name : {"sbstlab-sandbox", "sbstlab-solver"}) {
+        if (const auto tool = environment().tools / name; exists(tool)) {
+            copy_file(tool, job / "bin" / name);
+        }
     }
     write_file(job / "typed.yaml", experiment.plan.typed_spec);
     const auto spec = freeze(experiment, job);

@@ -1,0 +1,31 @@
+# Everything that building and running sbstlab needs, without root. See docs/cluster.md.
+name: sbstlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake>=3.25
+  - ninja
+  - gcc_linux-64
+  - gxx_linux-64
+  # Programs built against this glibc run on RHEL 8 and later.
+  - sysroot_linux-64=2.28
+  - clang=19
+  - clangdev=19
+  - llvmdev=19
+  - compiler-rt=19
+  - openmpi=4.1
+  - hdf5=*=nompi*
+  - tbb-devel
+  - libboost-devel
+  - yaml-cpp
+  - fmt
+  - nlohmann_json
+  - xxhash
+  - libseccomp
+  - coin-or-cbc
+  - pkg-config
+  - pugixml
+  - libsqlite
+  - zlib
+  - gnuplot
