@@ -16,6 +16,10 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 8 CACHE STRING "Files compiled together")
 
 # No fused multiply-add: results must be the same on every x86-64 CPU.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It suspects every function that takes a temporary and returns a reference.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 if(SBSTLAB_WERROR)
     add_compile_options(-Werror)
 endif()
