@@ -61,15 +61,28 @@ Descriptor::~Descriptor() {
 pid_t start_process(const Launch& launch) {
     std::vector<char*> words;
     words.reserve(launch.words.size() + 1);
+#if !__GLIBC_PREREQ(2, 29)
+    // Here, as on RHEL 8, posix_spawn cannot change the folder.
+    if (!launch.folder.empty()) {
+        for (const char* word :
+             {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", launch.folder.c_str()}) {
+            words.push_back(const_cast<char*>(word));
+        }
+    }
+#endif
+
     for (const std::string& word : launch.words) words.push_back(const_cast<char*>(word.c_str()));
     words.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const auto copies = pass_descriptors(actions, launch.descriptors);
+
+#if __GLIBC_PREREQ(2, 29)
     if (!launch.folder.empty()) {
         posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
     }
+#endif
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
