@@ -143,6 +143,7 @@ private:
             if (stop_flag() && (did_runs || stop_signal() != SIGUSR1)) throw Interrupted{};
         };
         if (merge_journals(own_.folder, own_.plan, check) < own_.plan->size) return false;
+        const Descriptor turn = wait_for_turn(own_.folder, check);
         job_.conclude(own_.folder, *own_.plan);
         return true;
     }

@@ -13,18 +13,6 @@ namespace {
 
 constexpr std::string_view draft_prefix = ".draft-";
 
-/// Spares jobs from spoiling each other's drafts. Safety does not rest on it, since some network
-/// file systems have no locks. The system frees it when its holder dies.
-Descriptor wait_for_turn(const ResultFolder& folder, const std::function<void()>& check) {
-    const auto path = folder.plans() / "merge.lock";
-    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path);
-    while (flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        check();
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
-    return file;
-}
-
 /// The next results.h5. Making one removes all others, which then cannot be published. So nobody
 /// publishes between the moment when a draft's maker reads the folder and its own publishing.
 class Draft {
@@ -84,6 +72,16 @@ std::optional<std::uint64_t> try_merge(const ResultFolder& folder, const SharedP
 }
 
 }  // namespace
+
+Descriptor wait_for_turn(const ResultFolder& folder, const std::function<void()>& check) {
+    const auto path = folder.plans() / "merge.lock";
+    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), path);
+    while (flock(file.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        check();
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    return file;
+}
 
 std::uint64_t merge_journals(const ResultFolder& folder, const SharedPlan& plan,
                              const std::function<void()>& check) try {

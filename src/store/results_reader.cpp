@@ -122,6 +122,8 @@ std::vector<ResultsPart> open_results(const std::filesystem::path& path) try {
     SharedProcesses processes;
     const auto add = [&](const hdf5::Handle& group) {
         const SharedPlan plan = parse_plan(hdf5::read_text(group, "plan"), path);
+        if (plan->key != hdf5::read_text(group, "plan_key"))
+            throw hdf5::Error("its plan has changed");
         if (!processes) processes = read_processes(file);
         parts.push_back({plan, std::make_unique<PartReader>(path, group, plan, processes)});
     };

@@ -152,6 +152,7 @@ void write_plan(const Handle& part, const StoredPlan& plan) {
     hdf5::set_attribute(part, "study", plan.study);
     hdf5::set_attribute(part, "planned_runs", static_cast<std::int64_t>(plan.size));
     hdf5::write_text(part, "plan", plan.json);
+    hdf5::write_text(part, "plan_key", plan.key);
     const Handle spec = hdf5::create_group(part, "spec");
     hdf5::write_text(spec, "typed", plan.typed_spec);
     hdf5::write_text(spec, "resolved", plan.resolved_spec);
