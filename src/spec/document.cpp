@@ -177,6 +177,28 @@ void emit(YAML::Emitter& out, const Value& value) {
     }
 }
 
+InputError syntax_error(const YAML::Exception& error, const std::string& text,
+                        const TreeBuilder& builder) {
+    const auto lines = split_lines(text);
+    const std::string intro = "not valid YAML: ";
+    // Text pasted from a web page has these, and they look like spaces.
+    for (int line = 0; line <= error.mark.line && line < std::ssize(lines); ++line) {
+        if (lines[line].substr(0, lines[line].find('#')).find("\u00a0") == text.npos) continue;
+        YAML::Mark mark;
+        mark.line = line;
+        return {builder.at(mark), intro + "this line has a no-break space; type a plain one"};
+    }
+    if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR) {
+        return {builder.latest(), intro + "a quote here or below is never closed"};
+    }
+    if (error.mark.line < 0 || error.mark.line >= std::ssize(lines)) {
+        return {builder.latest(), intro + error.msg};
+    }
+    const std::string shown(trimmed(lines[error.mark.line]).substr(0, 60));
+    return {builder.at(error.mark), fmt::format("{}{}, in '{}'", intro, error.msg,
+                                                boost::locale::conv::utf_to_utf<char>(shown))};
+}
+
 void check_document_size(std::size_t bytes, const std::string& origin) {
     if (bytes <= most_document_bytes) return;
     throw InputError({origin}, fmt::format("larger than {} MB", most_document_bytes >> 20));
@@ -201,11 +223,7 @@ Value parse_document(const std::string& text, const std::string& origin, bool nu
         while (parser.HandleNextDocument(builder)) {
         }
     } catch (const YAML::Exception& error) {
-        const bool at_end = error.mark.line >= std::ranges::count(text, '\n');
-        const bool in_quotes = error.msg == YAML::ErrorMsg::DOC_IN_SCALAR;
-        throw InputError(
-            at_end ? builder.latest() : builder.at(error.mark),
-            "not valid YAML: " + (in_quotes ? "a quote here or below is never closed" : error.msg));
+        throw syntax_error(error, text, builder);
     }
     return builder.root();
 }

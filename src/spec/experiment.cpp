@@ -232,10 +232,12 @@ void read_limits(const Value& limits, Experiment& experiment) {
     if (const auto size = limits.find("memory")) experiment.memory_per_run = read_byte_size(*size);
 }
 
-/// Without `study`, the likely cause is a misspelling of it.
+}  // namespace
+
 const Study& read_study(const Value& spec) {
     if (!spec.is_map()) spec.fail("a spec is a YAML map with the keys study, subjects and methods");
     if (const auto name = spec.find("study")) return find_study(*name);
+    // The likely cause is a misspelt key.
     Study any;
     std::vector<std::string> names;
     for (const Study* study : all_studies()) {
@@ -245,8 +247,6 @@ const Study& read_study(const Value& spec) {
     spec.allow_keys(spec_keys(any));
     spec.fail(fmt::format("the key 'study' is missing. Allowed: {}", fmt::join(names, ", ")));
 }
-
-}  // namespace
 
 std::vector<std::string> spec_keys(const Study& study) {
     std::vector<std::string> keys{"name",   "study",   "subjects", "seeds",

@@ -28,6 +28,8 @@ struct Experiment {
     Value resolved;
 };
 
+const Study& read_study(const Value& spec);
+
 /// The keys allowed at the top of a spec.
 std::vector<std::string> spec_keys(const Study& study);
 

@@ -63,7 +63,7 @@ std::optional<std::string> path_in_entry(const Study& study, const Value& item,
 Value with_override(const Value& spec, Assignment assignment) {
     auto& [key, value] = assignment;
     if (first_key(key) == "study") return with_path(spec, key, value);
-    const Study& study = find_study(spec.at("study"));
+    const Study& study = read_study(spec);
     const auto top = spec_keys(study);
     if (key.starts_with("methods.")) {
         key.erase(0, key.find('.') + 1);

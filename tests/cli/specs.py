@@ -20,10 +20,11 @@ def write_subject(folder, content):
 
 def wait_for(condition, seconds=30):
     """Returns the first result of `condition` that is true."""
-    end = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < end, "waited in vain"
-        time.sleep(0.005)
+        waited = time.monotonic() - start
+        assert waited < seconds, "waited in vain"
+        time.sleep(0.002 + waited / 20)
     return result
 
 

@@ -202,7 +202,7 @@ def test_slurms_refusal_reaches_the_user(cluster, synthetic, tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif("SBSTLAB_KILLS" not in os.environ, reason="waits for Slurm's own clock")
 def test_slurm_itself_warns_of_the_time_limit(cluster, synthetic, tmp_path):
-    write_spec(tmp_path, {"milliseconds": 200, "manner": "sleep"}, seeds=1500)
+    write_spec(tmp_path, {"milliseconds": 200, "manner": "sleep"}, seeds=4000)
     job = cluster.submit("--nodes", 2, "--time", "2", "--no-report")
     wait_for_runs(synthetic, "out")
     cluster.release_when_requeued(job, seconds=120)

@@ -50,6 +50,9 @@ TEST(Document, RefusesWhatYamlCppLetsPass) {
     EXPECT_THAT(parse_error("a: &a [*a]"), HasSubstr("inside its anchor"));
     EXPECT_THAT(parse_error(","), HasSubstr("not valid YAML"));
     EXPECT_THAT(parse_error("a: 1\nb: caf\xe9"), HasSubstr("a.yaml:2: this is not UTF-8"));
+    EXPECT_THAT(parse_error("a:\u00a0x\nb: 1"),
+                HasSubstr("a.yaml:1: not valid YAML: this line has a no-b"));
+    EXPECT_THAT(parse_error("```yaml\na: 1"), HasSubstr("in '```yaml'"));
     EXPECT_THAT(parse_error("[a]: 1"), HasSubstr("a key must be plain text"));
 }
 
