@@ -63,8 +63,9 @@ std::string parse_cell(const char*& at, const char* end, char separator) {
 
 }  // namespace
 
-std::string read_text(const std::filesystem::path& path) {
-    std::string text = read_file(path);
+std::string read_text(const std::filesystem::path& path) { return decode_text(read_file(path)); }
+
+std::string decode_text(std::string text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) text = from_utf16(text);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     unify_line_ends(text);

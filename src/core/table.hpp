@@ -12,6 +12,8 @@ namespace sbstlab {
 
 /// A user's text file as UTF-8 with LF line ends. A byte order mark selects UTF-8 or UTF-16.
 std::string read_text(const std::filesystem::path& path);
+/// The same for bytes from elsewhere, such as a pipe.
+std::string decode_text(std::string text);
 
 /// Without their line ends. The last line need not have one.
 std::vector<std::string_view> split_lines(std::string_view text);
