@@ -25,6 +25,7 @@ dependencies:
   - libseccomp
   - coin-or-cbc
   - pkg-config
+  - edlib
   - pugixml
   - libsqlite
   - zlib

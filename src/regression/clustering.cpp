@@ -8,7 +8,7 @@
 #include "regression/distance.hpp"
 #include "regression/instructions.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 constexpr int most_lloyd_steps = 100;
@@ -225,4 +225,4 @@ Clusters k_means(const Matrix& matrix, ClusterDistance distance, std::size_t clu
     return KMeans(matrix, distance, clusters).run(random, limits);
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

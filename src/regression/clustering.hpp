@@ -5,7 +5,7 @@
 #include "core/study.hpp"
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 enum class ClusterDistance { euclidean, jaccard };
 enum class Linkage { average, complete, single };
@@ -42,4 +42,4 @@ private:
 Clusters k_means(const Matrix& matrix, ClusterDistance distance, std::size_t clusters,
                  Random random, const Limits& limits);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -12,7 +12,7 @@
 #include "core/files.hpp"
 #include "core/process.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// A requirement is the set of rows that have a column. One that includes another is met with it.
@@ -83,4 +83,4 @@ Cover solve_cover(const Matrix& matrix, std::span<const double> costs, std::int6
     return cover;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 #include "core/study.hpp"
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 struct Cover {
     /// Distinct rows that have every column between them; none if the solver found no cover.
@@ -18,4 +18,4 @@ struct Cover {
 Cover solve_cover(const Matrix& matrix, std::span<const double> costs, std::int64_t nodes,
                   const std::filesystem::path& tools, const Limits& limits);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

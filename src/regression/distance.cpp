@@ -8,7 +8,7 @@
 #include "regression/instructions.hpp"
 #include "regression/levenshtein.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// Their pairs take 144 MB.
@@ -133,4 +133,4 @@ std::uint32_t Texts::nearest(std::uint32_t text, std::span<const std::uint32_t> 
         [&](std::uint32_t other, std::uint32_t best) { return edit_distance(text, other, best); });
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -8,7 +8,7 @@
 
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// Counts the columns that one distinct row shares with each of many.
 class Overlaps {
@@ -57,4 +57,4 @@ private:
     mutable std::vector<std::atomic<std::uint16_t>> known_;
 };
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -1,16 +1,20 @@
 #pragma once
 
+#include <emmintrin.h>
+
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <boost/align/aligned_allocator.hpp>
 #include <numeric>
 
 #include "regression/greedy.hpp"
+#include "regression/instructions.hpp"
 
 /// The two ways in which additional greedy keeps every row's gain current. Each indexes some
 /// distinct rows, whose positions are called slots. cover() marks a row's columns as covered, and
 /// for each that is new takes its weight, shifted left, off the keys of the slots that have it.
-namespace sbstlab::gains {
+namespace sbstlab::suites::gains {
 
 template <class Item>
 using Aligned = std::vector<Item, boost::alignment::aligned_allocator<Item, 64>>;
@@ -20,11 +24,21 @@ inline constexpr std::size_t lanes = 16;
 
 inline std::size_t padded(std::size_t slots) { return (slots + lanes - 1) / lanes * lanes; }
 
+/// A bit for each of the next `lanes` keys that is at least `least`. Compilers cannot gather
+/// comparisons into bits, so this uses SSE2, which every x86-64 CPU has.
+template <class Key>
+std::uint32_t at_least(const Key* keys, Key least) {
+    alignas(16) std::array<std::int8_t, lanes> flags{};
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < lanes; ++i) flags[i] = keys[i] >= least ? -1 : 0;
+    return _mm_movemask_epi8(std::bit_cast<__m128i>(flags));
+}
+
 /// For each run of 32 columns, the bits of all slots side by side.
 class DenseIndex {
 public:
-    /// Cheap to build, but so is a pass over a dead slot.
-    static constexpr double rebuild_at = 0.6;
+    /// Building it takes about as long as this many rounds of picks.
+    static constexpr double cost_in_rounds = 4;
 
     DenseIndex(const Greedy& greedy, std::span<const std::uint32_t> rows)
         : greedy_(greedy),
@@ -48,26 +62,41 @@ public:
             const std::uint64_t fresh = bits[word] & ~covered[word];
             if (fresh == 0) continue;
             covered[word] |= fresh;
-            if (greedy_.weights.empty()) {
-                subtract_counts(2 * word, fresh, keys, shift);
-            } else {
+            if (!greedy_.weights.empty()) {
                 subtract_weights(64 * word, fresh, keys, shift);
+            } else if (vectors_count_bits_) {
+                subtract_counts(2 * word, fresh, keys, shift, count_by_instruction);
+            } else {
+                subtract_counts(2 * word, fresh, keys, shift, count_by_halving);
             }
         }
     }
 
 private:
-    template <class Key>
-    void subtract_counts(std::size_t stripe, std::uint64_t fresh, Key* __restrict keys,
-                         int shift) const {
+    static constexpr auto count_by_instruction = [](std::uint32_t a, std::uint32_t b) {
+        return std::popcount(a) + std::popcount(b);
+    };
+
+    /// Before AVX-512 the instruction takes one word at a time, while these steps take many.
+    static constexpr auto count_by_halving = [](std::uint32_t a, std::uint32_t b) {
+        const auto in_nibbles = [](std::uint32_t bits) {
+            bits -= bits >> 1 & 0x55555555;
+            return (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+        };
+        const std::uint32_t nibbles = in_nibbles(a) + in_nibbles(b);
+        return ((nibbles & 0x0F0F0F0F) + (nibbles >> 4 & 0x0F0F0F0F)) * 0x01010101 >> 24;
+    };
+
+    template <class Key, class Count>
+    void subtract_counts(std::size_t stripe, std::uint64_t fresh, Key* __restrict keys, int shift,
+                         const Count& count) const {
         const std::size_t slots = stride_ / lanes * lanes;
         const std::uint32_t* const low = stripes_.data() + stripe * slots;
         const std::uint32_t* const high = low + slots;
         const auto low_mask = static_cast<std::uint32_t>(fresh);
         const auto high_mask = static_cast<std::uint32_t>(fresh >> 32);
         for (std::size_t slot = 0; slot < slots; ++slot) {
-            const Key lost =
-                std::popcount(low[slot] & low_mask) + std::popcount(high[slot] & high_mask);
+            const Key lost = count(low[slot] & low_mask, high[slot] & high_mask);
             keys[slot] -= lost << shift;
         }
     }
@@ -90,12 +119,13 @@ private:
     const Greedy& greedy_;
     std::size_t stride_;
     Aligned<std::uint32_t> stripes_;
+    bool vectors_count_bits_ = usable_instructions() == Instructions::avx512;
 };
 
 /// An inverted index in blocks of slots whose keys fit the first-level cache.
 class SparseIndex {
 public:
-    static constexpr double rebuild_at = 0.8;
+    static constexpr double cost_in_rounds = 6;
 
     SparseIndex(const Greedy& greedy, std::span<const std::uint32_t> rows) : greedy_(greedy) {
         // A block pays only if it holds several slots for each column.
@@ -175,4 +205,4 @@ private:
     std::vector<std::uint32_t> fresh_;
 };
 
-}  // namespace sbstlab::gains
+}  // namespace sbstlab::suites::gains

@@ -5,7 +5,7 @@
 #include "regression/gain_index.hpp"
 #include "regression/instructions.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 constexpr std::uint32_t no_rank = UINT32_MAX;
@@ -14,7 +14,9 @@ constexpr std::uint32_t no_rank = UINT32_MAX;
 /// candidates. A queue starts with its cheapest test, and of equals with the lowest rank.
 struct RowQueues {
     RowQueues(const Greedy& greedy, std::span<const TestIndex> candidates)
-        : head(greedy.matrix.rows().size(), no_rank), next(candidates.size()) {
+        : head(greedy.matrix.rows().size(), no_rank),
+          next(candidates.size()),
+          alike(candidates.size(), 1) {
         Order ranks = first_tests(candidates.size());
         if (!greedy.costs.empty()) {
             std::ranges::stable_sort(ranks, {},
@@ -23,8 +25,11 @@ struct RowQueues {
         for (auto rank = ranks.rbegin(); rank != ranks.rend(); ++rank) {
             const std::uint32_t row = greedy.matrix.row_of(candidates[*rank]);
             next[*rank] = std::exchange(head[row], *rank);
-            if (next[*rank] != no_rank) continue;
-            if (const std::int64_t total = greedy.total(row); total > 0) {
+            if (const std::uint32_t behind = next[*rank]; behind != no_rank) {
+                const bool as_cheap = greedy.costs.empty() || greedy.costs[candidates[behind]] ==
+                                                                  greedy.costs[candidates[*rank]];
+                if (as_cheap) alike[*rank] += alike[behind];
+            } else if (const std::int64_t total = greedy.total(row); total > 0) {
                 rows.push_back(row);
                 totals.push_back(total);
             }
@@ -44,6 +49,8 @@ struct RowQueues {
 
     /// By row, and by rank.
     std::vector<std::uint32_t> head, next;
+    /// By rank: how many tests tie with it in its queue, itself included.
+    std::vector<std::uint32_t> alike;
     /// By slot.
     std::vector<std::uint32_t> rows;
     std::vector<std::int64_t> totals;
@@ -76,18 +83,26 @@ public:
 private:
     static constexpr Key dead = std::numeric_limits<Key>::min();
     static constexpr std::size_t block = 256;
+    static constexpr std::uint32_t no_slot = UINT32_MAX;
 
-    /// Indexes the remaining rows again whenever enough of them have run out.
+    struct Tie {
+        std::uint32_t slot = 0;
+        std::uint32_t tests = 0;
+        std::uint32_t tests_so_far = 0;
+    };
+
+    /// Indexes the remaining rows again once those that ran out have cost as much as that does.
     template <class Index>
     void run_with() {
         for (bool more = true; more && !queues_.rows.empty(); queues_.drop_empty()) {
             Index index(greedy_, queues_.rows);
             fill_slots();
-            const auto fewest = static_cast<std::size_t>(Index::rebuild_at * alive_);
-            do {
+            for (double wasted = 0; more && wasted < Index::cost_in_rounds;) {
                 vectorised([&] { play_round(index); });
                 more = alive_ > 0 && reset();
-            } while (more && alive_ > fewest);
+                wasted +=
+                    1 - static_cast<double>(alive_) / static_cast<double>(queues_.rows.size());
+            }
         }
     }
 
@@ -120,17 +135,51 @@ private:
     template <class Index>
     void play_round(Index& index) {
         bounds_.assign((keys_.size() + block - 1) / block, INT64_MAX);
-        for (std::int64_t best = find_best(); best > rank_mask_; best = find_best()) {
+        ties_.clear();
+        for (std::uint32_t slot = choose(); slot != no_slot; slot = choose()) {
             if (picked_.size() % 64 == 63) greedy_.limits.check();
-            const auto rank = static_cast<std::uint32_t>(~best & rank_mask_);
-            const std::uint32_t slot = slot_of_rank_[rank];
             const std::uint32_t row = queues_.rows[slot];
-            picked_.push_back(candidates_[rank]);
-            queues_.head[row] = queues_.next[rank];
+            picked_.push_back(candidates_[queues_.head[row]]);
+            queues_.head[row] = queues_.next[queues_.head[row]];
             set_head(slot);
             if (queues_.head[row] == no_rank) --alive_;
             index.cover(row, covered_.data(), keys_.data(), shift_);
         }
+    }
+
+    std::uint32_t choose() {
+        if (const std::uint32_t slot = draw_tie(); slot != no_slot) return slot;
+        const std::int64_t best = find_best();
+        if (best <= rank_mask_) return no_slot;
+        if (greedy_.random == nullptr) return slot_of_rank_[~best & rank_mask_];
+        collect_ties(best & ~rank_mask_);
+        return draw_tie();
+    }
+
+    /// Positive doubles compare as their bits do, and the lowest bits make room for the rank.
+    std::int64_t ratio(std::size_t slot) const {
+        const double per_cost = static_cast<double>(keys_[slot] >> shift_) / costs_[slot];
+        return (std::bit_cast<std::int64_t>(per_cost) & ~rank_mask_) | (keys_[slot] & rank_mask_);
+    }
+
+    std::int64_t priority(std::size_t slot) const {
+        return costs_.empty() ? keys_[slot] : ratio(slot);
+    }
+
+    /// Whole vectors, which spares the compiler a loop for the remainder.
+    std::size_t block_size(std::size_t first) const {
+        return std::min(block, keys_.size() - first) / gains::lanes * gains::lanes;
+    }
+
+    std::int64_t best_of(std::size_t first, std::size_t size) const {
+        if (costs_.empty()) {
+            Key best = 0;
+            for (const Key key : std::span(keys_).subspan(first, size)) best = std::max(best, key);
+            return best;
+        }
+        std::int64_t best = 0;
+        for (std::size_t i = 0; i < size; ++i) best = std::max(best, ratio(first + i));
+        return best;
     }
 
     /// Keys only fall within a round, so a block's last maximum bounds its next.
@@ -138,29 +187,56 @@ private:
         std::int64_t best = 0;
         for (std::size_t i = 0; i < bounds_.size(); ++i) {
             if (bounds_[i] <= best) continue;
-            const std::size_t size = std::min(block, keys_.size() - i * block);
-            bounds_[i] = costs_.empty() ? best_key(i * block, size / gains::lanes * gains::lanes)
-                                        : best_ratio(i * block, size / gains::lanes * gains::lanes);
+            bounds_[i] = best_of(i * block, block_size(i * block));
             best = std::max(best, bounds_[i]);
         }
         return best;
     }
 
-    Key best_key(std::size_t first, std::size_t size) const {
-        Key best = 0;
-        for (const Key key : std::span(keys_).subspan(first, size)) best = std::max(best, key);
-        return best;
+    void collect_ties(std::int64_t least) {
+        tied_priority_ = least;
+        for (std::size_t i = 0; i < bounds_.size(); ++i) {
+            if (bounds_[i] < least) continue;
+            const std::size_t end = i * block + block_size(i * block);
+            for (std::size_t first = i * block; first < end; first += gains::lanes) {
+                for (auto tied = reaching(least, first); tied != 0; tied &= tied - 1) {
+                    const std::uint32_t slot = first + std::countr_zero(tied);
+                    ties_.push_back({slot, queues_.alike[queues_.head[queues_.rows[slot]]]});
+                }
+            }
+        }
+        count_ties();
     }
 
-    /// Positive doubles compare as their bits do, and the lowest bits make room for the rank.
-    std::int64_t best_ratio(std::size_t first, std::size_t size) const {
-        std::int64_t best = 0;
-        for (std::size_t slot = first; slot < first + size; ++slot) {
-            const double ratio = static_cast<double>(keys_[slot] >> shift_) / costs_[slot];
-            best = std::max(best, (std::bit_cast<std::int64_t>(ratio) & ~rank_mask_) |
-                                      (keys_[slot] & rank_mask_));
+    /// A bit for each of the next slots whose priority is at least `least`.
+    std::uint32_t reaching(std::int64_t least, std::size_t first) const {
+        std::uint32_t bits = 0;
+        if (costs_.empty()) return gains::at_least(&keys_[first], static_cast<Key>(least));
+        for (std::size_t i = 0; i < gains::lanes; ++i)
+            bits |= (ratio(first + i) >= least ? 1U : 0U) << i;
+        return bits;
+    }
+
+    void count_ties() {
+        std::uint32_t tests = 0;
+        for (Tie& tie : ties_) tie.tests_so_far = tests += tie.tests;
+    }
+
+    /// No slot joins the best, so the ties once collected serve until all have fallen behind.
+    std::uint32_t draw_tie() {
+        const auto behind = [&](const Tie& tie) { return priority(tie.slot) < tied_priority_; };
+        while (!ties_.empty()) {
+            const std::size_t drawn =
+                ties_.size() == 1 ? 0 : greedy_.random->below(ties_.back().tests_so_far);
+            const Tie& tie = *std::ranges::upper_bound(ties_, drawn, {}, &Tie::tests_so_far);
+            if (!behind(tie)) return tie.slot;
+            // A sweep costs about as much as a draw for every 16 ties.
+            if (16 * ++misses_ < ties_.size()) continue;
+            misses_ = 0;
+            std::erase_if(ties_, behind);
+            count_ties();
         }
-        return best;
+        return no_slot;
     }
 
     bool reset() {
@@ -185,6 +261,9 @@ private:
     gains::Aligned<Key> keys_, fresh_keys_;
     std::vector<double> costs_;
     std::vector<std::int64_t> bounds_;
+    std::vector<Tie> ties_;
+    std::int64_t tied_priority_ = 0;
+    std::size_t misses_ = 0;
     std::size_t alive_ = 0;
     Order picked_;
 };
@@ -231,4 +310,4 @@ void append_rest(Order& order, std::span<const TestIndex> candidates) {
                          [&](TestIndex test) { return !taken[test]; });
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

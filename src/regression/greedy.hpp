@@ -7,7 +7,7 @@
 #include "core/study.hpp"
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// By column. Whole numbers, so that sums are exact and ties are ties. Empty means 1 each.
 using Weights = std::vector<std::int64_t>;
@@ -28,9 +28,12 @@ struct Greedy {
     std::span<const double> costs;
     Reset reset = Reset::stalled;
     Limits limits;
+    /// If given, each tie is drawn afresh, with every tied test as likely.
+    Random* random = nullptr;
 
-    /// Takes the candidate that adds most, for as long as one adds anything. Of equals it takes
-    /// the one listed first. `covered`, a bit for each column, may carry state between calls.
+    /// Takes the candidate that adds most, for as long as one adds anything. Of equal rows, and
+    /// without `random` of all equals, it takes the one listed first. `covered`, a bit for each
+    /// column, may carry state between calls.
     Order pick(std::span<const TestIndex> candidates,
                std::vector<std::uint64_t>* covered = nullptr) const;
 
@@ -43,4 +46,4 @@ struct Greedy {
 /// Appends the candidates that `order` lacks.
 void append_rest(Order& order, std::span<const TestIndex> candidates);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

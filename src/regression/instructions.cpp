@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 std::atomic<Instructions> instruction_limit = Instructions::avx512;
@@ -27,4 +27,4 @@ Instructions usable_instructions() {
 
 void limit_instructions(Instructions most) { instruction_limit = most; }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 enum class Instructions { baseline, avx2, avx512 };
 
@@ -32,4 +32,4 @@ auto vectorised(const Kernel& kernel) {
     return kernel();
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -7,7 +7,7 @@
 
 #include "regression/instructions.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 void flip_bit(std::vector<std::uint64_t>& bits, std::size_t position) {
@@ -169,4 +169,4 @@ std::size_t LshPool::nth_candidate(std::size_t n) const {
     });
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

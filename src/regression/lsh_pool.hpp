@@ -6,7 +6,7 @@
 #include "core/random.hpp"
 #include "regression/minhash.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// The tests that FAST has yet to order. A candidate is one that shares no band of its signature
 /// with that of the tests chosen so far. Tests are known by position, in the order given.
@@ -74,4 +74,4 @@ private:
     std::vector<Band> bands_;
 };
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

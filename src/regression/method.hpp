@@ -6,7 +6,7 @@
 #include "core/registry.hpp"
 #include "regression/task.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// The suite in order, or the part of it to keep.
 struct Answer {
@@ -41,9 +41,9 @@ struct GreedyOptions : TiedOptions {
         task.costs(per_cost);
     }
 
-    Greedy greedy(const Task& task, Reset reset = Reset::stalled) const {
+    Greedy greedy(Task& task, Reset reset = Reset::stalled) const {
         return {task.matrix(features), task.weights(features, weight), task.costs(per_cost), reset,
-                task.limits()};
+                task.limits(),         task.tie_breaker(ties)};
     }
 };
 
@@ -102,4 +102,4 @@ Method suite_method(MethodText text) {
             check};
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

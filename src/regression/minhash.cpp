@@ -7,7 +7,7 @@
 
 #include "regression/instructions.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 Signatures::Signatures(const Matrix& matrix, std::size_t functions, std::uint64_t family,
                        bool signed_ids)
@@ -37,4 +37,4 @@ Signatures::Signatures(const Matrix& matrix, std::size_t functions, std::uint64_
     }
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -5,7 +5,7 @@
 
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// For each distinct row and each hash function, the least hash of the row's units.
 class Signatures {
@@ -28,4 +28,4 @@ private:
     std::vector<std::uint32_t> values_;
 };
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -5,7 +5,7 @@
 
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// One-point crossover of permutations: each child keeps its parent's first `cut` tests, and has
 /// the others in the order of the other parent.
@@ -41,4 +41,4 @@ private:
     Order first_tail_, second_tail_;
 };
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

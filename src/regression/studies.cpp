@@ -5,7 +5,7 @@
 #include "regression/method.hpp"
 #include "suite/metrics.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 using Kind = Metric::Kind;
@@ -165,4 +165,4 @@ Order tests_of(const Record& record) {
     return tests;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "suite/metrics.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 std::optional<Value> key_of(const SubjectEntry& entry, std::string_view key) {
@@ -108,4 +108,4 @@ std::vector<ShippedSubject> shipped_suites(const Environment& environment) {
     return suites;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -7,7 +7,7 @@
 #include "suite/change.hpp"
 #include "suite/suite.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// A change that a command names in place of the folder's own.
 struct GivenChange {
@@ -54,4 +54,4 @@ private:
 
 std::vector<ShippedSubject> shipped_suites(const Environment& environment);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 
 #include "core/text.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 void Features::declare_unit(Declaration& d) {
     d.text("unit", unit,
@@ -96,4 +96,4 @@ Order Task::tie_order(Ties ties, const Matrix& matrix) {
     return tests;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

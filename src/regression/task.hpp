@@ -6,7 +6,7 @@
 #include "regression/suite_subject.hpp"
 #include "regression/weights.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// Which units a method looks at.
 struct Features {
@@ -46,6 +46,9 @@ public:
     /// All tests, with the winner of any tie before the loser.
     Order tie_order(Ties ties, const Matrix& matrix);
 
+    /// For methods that meet the same tie again and again: one order would favour one side always.
+    Random* tie_breaker(Ties ties) { return ties == Ties::random ? &random_ : nullptr; }
+
     Random& random() { return random_; }
     Random shared_random(std::string_view purpose) const { return run_->shared_random(purpose); }
     /// Names what shared_random derives from, for the key of a result that uses it.
@@ -74,4 +77,4 @@ private:
     mutable std::vector<std::shared_ptr<const void>> in_use_;
 };
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

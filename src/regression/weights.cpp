@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// By repeated squaring, since libm's logarithm differs between CPUs in the last bit.
@@ -60,4 +60,4 @@ Weights weights_of(const Matrix& matrix, Weighting weighting,
     return as_whole_numbers(shares, matrix.tests());
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -4,7 +4,7 @@
 
 #include "regression/greedy.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// What a unit that c of n tests cover is worth.
 enum class Weighting {
@@ -23,4 +23,4 @@ enum class Weighting {
 Weights weights_of(const Matrix& matrix, Weighting weighting,
                    const std::map<UnitId, double>& supplied = {});
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

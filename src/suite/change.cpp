@@ -9,7 +9,7 @@
 
 #include "core/table.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
@@ -209,4 +209,4 @@ Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocat
     return change;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

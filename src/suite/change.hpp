@@ -6,7 +6,7 @@
 #include "suite/diff.hpp"
 #include "suite/locations.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// What differs between the measured version and the next.
 struct Change {
@@ -24,4 +24,4 @@ struct Change {
 Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocation>& locations,
                   const std::string& unit);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -7,7 +7,7 @@
 
 #include "core/table.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// Lines by which git and diff report a change that has no hunks.
@@ -144,4 +144,4 @@ std::vector<FileDiff> parse_diff(std::string_view text, const std::string& name)
     return DiffParser(text, name).parse();
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// Adjacent lines that were removed, added or both.
 struct Edit {
@@ -28,4 +28,4 @@ struct FileDiff {
 /// Reads a unified diff, as `git diff` and `diff -ru` write it. `name` is for messages.
 std::vector<FileDiff> parse_diff(std::string_view text, const std::string& name);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

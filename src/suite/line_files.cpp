@@ -11,7 +11,7 @@
 #include "core/table.hpp"
 #include "core/text.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 constexpr std::string_view id_separators = " \t,;\"\r";
@@ -308,4 +308,4 @@ std::string escape_input(std::string_view input) {
     return line;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -9,7 +9,7 @@
 #include "core/error.hpp"
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// How many tests a suite has, and which file says so.
 struct TestCount {
@@ -62,4 +62,4 @@ std::string escape_input(std::string_view input);
 /// Whether a header would call its column of test names so.
 bool is_test_heading(std::string_view cell);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

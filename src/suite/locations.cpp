@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "suite/line_files.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 std::int64_t line_number_in(const std::string& cell, const Location& where) {
@@ -59,4 +59,4 @@ std::string format_locations(const std::vector<UnitLocation>& locations) {
     return text;
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

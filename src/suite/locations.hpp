@@ -6,7 +6,7 @@
 
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// A row of locations.tsv: where a unit stands in the measured version's source.
 struct UnitLocation {
@@ -29,4 +29,4 @@ std::string format_locations(const std::vector<UnitLocation>& locations);
 /// Quoted where it would not read back as it is.
 std::string tsv_cell(std::string_view text);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

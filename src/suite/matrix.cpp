@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 Order first_tests(std::size_t count) {
     Order tests(count);
@@ -164,4 +164,4 @@ Matrix matrix_of(const std::vector<std::vector<UnitId>>& tests) {
     return std::move(builder).build();
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// A test's 0-based line in the files of its suite.
 using TestIndex = std::uint32_t;
@@ -94,4 +94,4 @@ private:
 
 Matrix matrix_of(const std::vector<std::vector<UnitId>>& tests);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -4,7 +4,7 @@
 
 #include "core/record.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 std::vector<std::uint32_t> first_positions(const Matrix& matrix, std::span<const TestIndex> order) {
     std::vector<std::uint32_t> positions(matrix.columns());
@@ -65,4 +65,4 @@ double cost_cognizant_percentage(std::span<const std::uint32_t> positions,
     return sum / (from[0] * static_cast<double>(positions.size()));
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// For each column, the 1-based position of the first test in `order` that has it, or 0.
 std::vector<std::uint32_t> first_positions(const Matrix& matrix, std::span<const TestIndex> order);
@@ -23,4 +23,4 @@ double average_percentage(std::span<const std::uint32_t> positions, std::size_t 
 double cost_cognizant_percentage(std::span<const std::uint32_t> positions,
                                  std::span<const TestIndex> order, std::span<const double> costs);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

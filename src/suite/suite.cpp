@@ -7,13 +7,15 @@
 #include "core/table.hpp"
 #include "core/text.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 constexpr std::array finest_first{"line", "statement", "class", "branch", "method", "function"};
 constexpr std::array other_text_files{"faults",  "costs",  "inputs",  "changed", "weights",
                                       "history", "readme", "license", "notes",   "cmakelists"};
 constexpr std::size_t shingle_length = 5;
+/// In a suite of names alone each test covers a unit of its own, so none stands in for another.
+constexpr std::string_view own_unit = "itself";
 
 std::vector<std::string> units_in(const std::map<std::string, std::filesystem::path>& files) {
     std::vector<std::string> units;
@@ -24,6 +26,7 @@ std::vector<std::string> units_in(const std::map<std::string, std::filesystem::p
         return std::ranges::find(finest_first, unit) - finest_first.begin();
     });
     if (files.contains("inputs.txt")) units.emplace_back("inputs");
+    if (units.empty() && files.contains("tests.tsv")) units.emplace_back(own_unit);
     return units;
 }
 
@@ -85,8 +88,9 @@ std::map<std::string, std::filesystem::path> suite_files(const std::filesystem::
 Suite::Suite(const std::filesystem::path& folder, const std::string& unit)
     : folder_(folder), files_(suite_files(folder)), units_(units_in(files_)) {
     if (units_.empty()) {
-        throw InputError({folder.string()},
-                         "a suite needs inputs.txt or a coverage file, such as line.txt");
+        throw InputError(
+            {folder.string()},
+            "a suite needs a coverage file such as line.txt, or inputs.txt or tests.tsv");
     }
     default_unit_ = unit.empty() ? first_unit() : find_unit(unit);
     count_tests();
@@ -106,10 +110,16 @@ Suite::Suite(const Suite& pool, Order tests)
 void Suite::count_tests() {
     // Any line of inputs.txt could be an input, so it tells the number only if nothing else does.
     const std::string& unit = default_unit_ == "inputs" ? first_unit() : default_unit_;
-    const auto path = files_.at(unit + ".txt");
+    const auto path = find_file(unit + ".txt").value_or(find_file("tests.tsv").value_or(""));
     std::optional<IdLines> lines;
-    if (unit != "inputs") lines.emplace(path);
-    count_ = {lines ? lines->size() : split_lines(read_text(path)).size(), path.filename()};
+    count_.file = path.filename();
+    if (unit == "inputs") {
+        count_.tests = split_lines(read_text(path)).size();
+    } else if (files_.contains(unit + ".txt")) {
+        count_.tests = lines.emplace(path).size();
+    } else {
+        count_.tests = read_names(path, SIZE_MAX).size();
+    }
     if (count_.tests == 0) throw InputError({path.string(), 1}, "the suite has no tests");
 
     const auto names = find_file("tests.tsv");
@@ -159,9 +169,13 @@ const Matrix& Suite::matrix(const std::string& stem) const {
     return *matrices_.get(stem, [&] {
         if (pool_ != nullptr) return pool_->matrix(stem).of_tests(drawn_);
         if (stem == "inputs") return shingles_of(inputs());
-        const auto path = find_file(stem + ".txt");
-        return path ? read_matrix(*path, count_)
-                    : matrix_of(std::vector<std::vector<UnitId>>(size()));
+        if (const auto path = find_file(stem + ".txt")) return read_matrix(*path, count_);
+        MatrixBuilder builder;
+        for (UnitId line = 1; line <= size(); ++line) {
+            if (stem == own_unit) builder.add(line);
+            builder.end_test();
+        }
+        return std::move(builder).build();
     });
 }
 
@@ -181,4 +195,4 @@ const std::vector<std::string>& Suite::inputs() const {
     });
 }
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -11,7 +11,7 @@
 #include "suite/line_files.hpp"
 #include "suite/matrix.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 
 /// A suite folder; docs/suites.md has the format. Each file is parsed at most once, the large
 /// ones when first asked for. Many threads may use it at a time. Bad files throw an InputError.
@@ -35,7 +35,8 @@ public:
     /// Its name, else its 1-based line.
     std::string label(TestIndex test) const;
 
-    /// The kinds of unit that it has, the finest first. "inputs" is one if it has inputs.txt.
+    /// The kinds of unit that it has, the finest first. "inputs" is one if it has inputs.txt, and
+    /// "itself" if it has nothing but names.
     const std::vector<std::string>& units() const { return units_; }
     /// The kind that changed.txt and weights.txt speak of.
     const std::string& first_unit() const { return units_.front(); }
@@ -80,4 +81,4 @@ std::map<std::string, std::filesystem::path> suite_files(const std::filesystem::
 /// Whether a file of that name has one line of ids for each test, and lists units.
 bool is_coverage_file(const std::string& name);
 
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -10,7 +10,7 @@
 #include "regression/instructions.hpp"
 #include "regression/method.hpp"
 
-namespace sbstlab::fixture {
+namespace sbstlab::suites::fixture {
 
 using Rows = std::vector<std::vector<UnitId>>;
 using Keys = std::map<std::string, std::string>;
@@ -139,4 +139,4 @@ inline const Keys first_ties{{"ties", "first"}};
 /// The lecture's four tests over eight units.
 inline const Rows lecture{{2, 3, 4, 5}, {5, 6, 7}, {5, 8}, {1, 2}};
 
-}  // namespace sbstlab::fixture
+}  // namespace sbstlab::suites::fixture

@@ -2,7 +2,7 @@
 
 #include "fixture.hpp"
 
-namespace sbstlab::fixture {
+namespace sbstlab::suites::fixture {
 namespace {
 
 using testing::ElementsAre;
@@ -84,6 +84,35 @@ TEST(Greedy, RandomTiesReachEveryOutcome) {
     std::set<Order> orders;
     for (int seed = 1; seed <= 20; ++seed) orders.insert(lab.tests("additional", {}, seed));
     EXPECT_THAT(orders, ElementsAre(Order{0, 1, 2, 3}, Order{0, 1, 3, 2}));
+}
+
+TEST(Greedy, EachTiedTestIsAsLikelyInEveryRound) {
+    // Each round is one test with unit 1 and one with unit 2, in either order.
+    Rows rows(40, {1});
+    rows.resize(60, {2});
+    const Lab lab(rows);
+    for (const char* method : {"additional", "lexicographic"}) {
+        double rare_first = 0;
+        for (int seed = 0; seed < 600; ++seed)
+            rare_first += lab.tests(method, {}, seed)[20] >= 40 ? 1 : 0;
+        EXPECT_NEAR(rare_first / 600, 10.0 / 40, 0.06) << method;
+    }
+}
+
+TEST(Greedy, RandomTiesStillTakeABestTest) {
+    for_cases(150, [](Random& random) {
+        const Matrix matrix = matrix_of(random_rows(random, 60, 20));
+        std::vector<double> costs(random.chance(0.5) ? matrix.tests() : 0);
+        for (double& cost : costs) cost = 1 + static_cast<double>(random.below(2));
+        const Greedy rule{matrix, {}, costs, Reset::stalled, {}, &random};
+        const Order tests = first_tests(matrix.tests());
+        const Order picked = rule.pick(tests);
+        Order order = picked;
+        append_rest(order, tests);
+        // Listed in the order that it gave, each pick wins its tie.
+        std::set<std::uint32_t> covered;
+        EXPECT_EQ(naive_picks(rule, order, covered), picked);
+    });
 }
 
 TEST(Greedy, UsesChangesWeightsAndCosts) {
@@ -171,4 +200,4 @@ TEST(Optimal, EqualsTheBestOfAllOrders) {
 }
 
 }  // namespace
-}  // namespace sbstlab::fixture
+}  // namespace sbstlab::suites::fixture

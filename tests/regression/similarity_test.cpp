@@ -6,7 +6,7 @@
 #include "regression/distance.hpp"
 #include "regression/lsh_pool.hpp"
 
-namespace sbstlab::fixture {
+namespace sbstlab::suites::fixture {
 namespace {
 
 using testing::ElementsAre;
@@ -323,4 +323,4 @@ TEST(Fast, SignaturesEstimateJaccardSimilarity) {
 }
 
 }  // namespace
-}  // namespace sbstlab::fixture
+}  // namespace sbstlab::suites::fixture

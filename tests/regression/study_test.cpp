@@ -4,7 +4,7 @@
 #include "fixture.hpp"
 #include "regression/permutation.hpp"
 
-namespace sbstlab::fixture {
+namespace sbstlab::suites::fixture {
 namespace {
 
 using testing::ElementsAre;
@@ -242,4 +242,4 @@ TEST(Reduction, ExactEqualsTheBestOfAllSubsets) {
 }
 
 }  // namespace
-}  // namespace sbstlab::fixture
+}  // namespace sbstlab::suites::fixture

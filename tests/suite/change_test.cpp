@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 using testing::HasSubstr;
@@ -112,4 +112,4 @@ TEST(Diff, ADamagedOneIsRefusedWithItsLine) {
 }
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

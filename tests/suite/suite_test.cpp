@@ -9,7 +9,7 @@
 #include "core/random.hpp"
 #include "suite/metrics.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 using testing::ElementsAre;
@@ -150,4 +150,4 @@ TEST(Suite, AMistypedChangeIsNoTitle) {
 }
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

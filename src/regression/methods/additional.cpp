@@ -1,6 +1,6 @@
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct AdditionalGreedy : GreedyOptions {
@@ -27,4 +27,4 @@ const Registration additional_method(suite_method<AdditionalGreedy>(
      "Rothermel, Untch, Chu and Harrold 2001", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 #include "regression/distance.hpp"
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// Tests lie at points, equal tests at the same one.
@@ -160,4 +160,4 @@ const Registration art_method(suite_method<AdaptiveRandom>(
      "Jiang, Zhang, Chan and Tse 2009; Ledru et al. 2012", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

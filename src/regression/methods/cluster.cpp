@@ -6,7 +6,7 @@
 #include "regression/clustering.hpp"
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct ClusterOrder : TiedOptions {
@@ -84,7 +84,8 @@ struct ClusterOrder : TiedOptions {
                             weights(task),
                             {},
                             saturation == Saturation::reset ? Reset::stalled : Reset::never,
-                            task.limits()};
+                            task.limits(),
+                            task.tie_breaker(ties)};
         const Clusters cluster_of = clusters(task, matrix);
         std::vector<Order> queues(std::ranges::max(cluster_of) + 1);
         std::vector<std::uint32_t> rank(task.size());
@@ -120,4 +121,4 @@ const Registration cluster_method(suite_method<ClusterOrder>(
      "Cai, Ren, Hu, Piao and Jiang 2016", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -5,7 +5,7 @@
 #include "regression/cover_solver.hpp"
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct ExactReduction : TiedOptions {
@@ -57,4 +57,4 @@ const Registration exact_reduction_method(suite_method<ExactReduction>(
      "CBC, by Forrest and Lougee-Heimer 2005", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

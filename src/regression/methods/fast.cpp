@@ -8,7 +8,7 @@
 #include "regression/lsh_pool.hpp"
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 enum class FastVariant { pw, one, log, sqrt, all };
@@ -135,4 +135,4 @@ const Registration fast_method(suite_method<FastOrder>(
      "Miranda, Cruciani, Verdecchia and Bertolino 2018", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 #include "search/evolution.hpp"
 #include "suite/metrics.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 constexpr std::int64_t default_generations = 100;
@@ -91,4 +91,4 @@ const Registration genetic_method(suite_method<GeneticOrder>(
      "Li, Harman and Hierons 2007", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -1,6 +1,6 @@
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct GreedyReduction : GreedyOptions {
@@ -21,4 +21,4 @@ const Registration greedy_reduction_method(suite_method<GreedyReduction>(
      __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -2,7 +2,7 @@
 
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// A unit's cardinality is the number of tests that cover it.
@@ -109,4 +109,4 @@ const Registration hgs_method(suite_method<Hgs>({"reduction", "hgs",
                                                  "Harrold, Gupta and Soffa 1993", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -6,7 +6,7 @@
 
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// Shares of its past that a running failure rate keeps at each version.
@@ -152,4 +152,4 @@ const Registration history_method(suite_method<LearnedOrder>(
      "After Kim and Porter 2002, and Bertolino et al. 2020", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

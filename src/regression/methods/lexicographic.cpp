@@ -3,7 +3,7 @@
 
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 /// The units sorted by how often they are covered so far. Those with one count are a level.
@@ -62,12 +62,11 @@ public:
         }
     }
 
-    Order run(const Limits& limits) {
+    Order run(Random* tie_breaker, const Limits& limits) {
         Order order;
         while (find_rivals()) {
             if (order.size() % 64 == 0) limits.check();
-            const std::uint32_t row = std::ranges::min(
-                rivals_, [&](std::uint32_t a, std::uint32_t b) { return precedes(a, b); });
+            const std::uint32_t row = best_rival(tie_breaker);
             order.push_back(tie_order_[rank(row)]);
             ++next_[row];
             for (const std::uint32_t unit : rows_[row]) levels_.increment(unit);
@@ -130,7 +129,26 @@ private:
         return !level.empty() && work < 2 * (rivals_.size() - 1) * rows_[rivals_[0]].size();
     }
 
-    bool precedes(std::uint32_t a, std::uint32_t b) {
+    std::uint32_t best_rival(Random* tie_breaker) {
+        const auto tests_left = [&](std::uint32_t row) {
+            return ranks_.starts[row + 1] - next_[row];
+        };
+        std::uint32_t best = rivals_[0];
+        std::size_t tied = tests_left(best);
+        for (const std::uint32_t row : std::span(rivals_).subspan(1)) {
+            const int lead = lead_of(row, best);
+            if (lead < 0) continue;
+            tied = tests_left(row) + (lead == 0 ? tied : 0);
+            if (lead > 0 || (tie_breaker != nullptr ? tie_breaker->below(tied) < tests_left(row)
+                                                    : rank(row) < rank(best))) {
+                best = row;
+            }
+        }
+        return best;
+    }
+
+    /// How many more units `a` has than `b` in the lowest level where they differ.
+    int lead_of(std::uint32_t a, std::uint32_t b) {
         differing_.clear();
         std::ranges::set_difference(rows_[a], rows_[b], std::back_inserter(differing_));
         const std::size_t only_a = differing_.size();
@@ -139,10 +157,10 @@ private:
             differing_[i] = levels_.count(differing_[i]);
             balance_[differing_[i]] += i < only_a ? 1 : -1;
         }
-        std::pair<std::uint32_t, bool> verdict{UINT32_MAX, rank(a) < rank(b)};
+        std::pair<std::uint32_t, int> verdict{UINT32_MAX, 0};
         for (const std::uint32_t level : differing_) {
             const int balance = std::exchange(balance_[level], 0);
-            if (balance != 0 && level < verdict.first) verdict = {level, balance > 0};
+            if (balance != 0 && level < verdict.first) verdict = {level, balance};
         }
         return verdict.second;
     }
@@ -165,7 +183,8 @@ private:
 struct Lexicographic : TiedOptions {
     Answer run(Task& task) const {
         const Matrix& matrix = task.matrix(features);
-        return {LexicographicSearch(matrix, task.tie_order(ties, matrix)).run(task.limits())};
+        return {LexicographicSearch(matrix, task.tie_order(ties, matrix))
+                    .run(task.tie_breaker(ties), task.limits())};
     }
 };
 
@@ -175,4 +194,4 @@ const Registration lexicographic_method(
                                  "Eghbali and Tahvildari 2016", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

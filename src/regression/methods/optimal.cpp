@@ -8,7 +8,7 @@
 #include "regression/method.hpp"
 #include "suite/metrics.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 std::uint64_t sum_of_positions(const Matrix& faults, const Order& order) {
@@ -136,7 +136,8 @@ struct OptimalOrder {
             return BestOrderSearch(faults, steps, task.limits()).run();
         });
         const Order tests = task.tie_order(ties, faults);
-        Order order = Greedy{faults, {}, {}, Reset::never, task.limits()}.pick(tests);
+        Order order =
+            Greedy{faults, {}, {}, Reset::never, task.limits(), task.tie_breaker(ties)}.pick(tests);
         bool as_good = sum_of_positions(faults, order) <= sum_of_positions(faults, best.start);
         if (!as_good && search == Search::exact) {
             order = best.start;
@@ -152,4 +153,4 @@ const Registration optimal_method(suite_method<OptimalOrder>(
      "Rothermel, Untch, Chu and Harrold 2001", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

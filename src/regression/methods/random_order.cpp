@@ -1,6 +1,6 @@
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct RandomOrder {
@@ -16,4 +16,4 @@ const Registration random_order_method(
                                "Rothermel, Untch, Chu and Harrold 2001", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

@@ -1,7 +1,7 @@
 #include "regression/method.hpp"
 #include "suite/metrics.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct RandomReduction {
@@ -19,4 +19,4 @@ const Registration random_reduction_method(suite_method<RandomReduction>(
     {"reduction", "random", "Keeps each test, in random order, that adds coverage", "", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

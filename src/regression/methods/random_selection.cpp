@@ -2,7 +2,7 @@
 
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct RandomSelection {
@@ -27,4 +27,4 @@ const Registration random_selection_method(suite_method<RandomSelection>(
      "Graves, Harrold, Kim, Porter and Rothermel 2001", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

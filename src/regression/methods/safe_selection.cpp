@@ -2,7 +2,7 @@
 
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct SafeSelection {
@@ -32,4 +32,4 @@ const Registration safe_selection_method(
                                  "Rothermel and Harrold 1996", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites

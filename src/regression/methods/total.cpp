@@ -1,6 +1,6 @@
 #include "regression/method.hpp"
 
-namespace sbstlab {
+namespace sbstlab::suites {
 namespace {
 
 struct TotalGreedy : GreedyOptions {
@@ -17,4 +17,4 @@ const Registration total_method(
                                "Rothermel, Untch, Chu and Harrold 2001", __FILE__}));
 
 }  // namespace
-}  // namespace sbstlab
+}  // namespace sbstlab::suites
