@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/table.hpp"
+#include "core/text.hpp"
+#include "suite/import/reading.hpp"
+#include "suite/line_files.hpp"
+
+namespace sbstlab::suites {
+namespace {
+
+/// Whether a cell says yes. A count above 0 does.
+std::optional<bool> cell_mark(const std::string& cell) {
+    if (cell.empty() || cell == "0") return false;
+    if (cell == "1") return true;
+    const std::string word = lower_case(cell);
+    if (word == "x" || word == "true" || word == "yes") return true;
+    if (word == "false" || word == "no") return false;
+    const auto number = parse_real(cell);
+    return number && *number >= 0 ? std::optional(*number > 0) : std::nullopt;
+}
+
+/// Counts are left out, since they look like the ids in a header.
+bool is_plain_mark(const std::string& cell) {
+    return cell_mark(cell) && parse_real(cell).value_or(0) <= 1;
+}
+
+/// Which parts of a table are labels.
+struct TableShape {
+    /// The first line after any titles, which have one cell at most.
+    int first_line = 0;
+    std::size_t width = 0;
+    bool header = false;
+    bool row_labels = false;
+};
+
+bool is_title_row(const std::vector<std::string>& cells) {
+    return !cell_mark(cells[0]) &&
+           std::all_of(cells.begin() + 1, cells.end(), std::mem_fn(&std::string::empty));
+}
+
+TableShape shape_by_first_row(const TableRow& row) {
+    const auto& cells = row.cells;
+    const auto rest = std::span(cells).subspan(1);
+    const bool marks = std::ranges::all_of(rest, is_plain_mark);
+    // An empty first cell is a corner, unless it is a blank among other marks.
+    const bool corner = is_test_heading(cells[0]) && !(cells[0].empty() && marks);
+    const bool counts =
+        std::ranges::all_of(rest, [](auto& cell) { return cell_mark(cell).has_value(); });
+    if (counts && !marks && !corner) {
+        throw InputError(row.where,
+                         "this row could be a header or counts; start the table with "
+                         "a header whose first cell is empty or 'test'");
+    }
+    return {row.where.line, cells.size(), corner || !marks,
+            corner || (marks && !is_plain_mark(cells[0]))};
+}
+
+TableShape shape_of(const std::filesystem::path& path) {
+    TableShape shape;
+    std::size_t rows = 0;
+    std::size_t labels = 0;
+    for_each_row(path, [&](const TableRow& row) {
+        if (shape.first_line == 0) {
+            if (!is_title_row(row.cells)) shape = shape_by_first_row(row);
+            return;
+        }
+        ++rows;
+        labels += is_plain_mark(row.cells[0]) ? 0 : 1;
+    });
+    if (shape.first_line == 0) throw InputError({path.string(), 1}, "found no table");
+    // A few words in a column of marks are stray tokens.
+    shape.row_labels |= 2 * labels > rows;
+    return shape;
+}
+
+/// The labels themselves if all are different whole numbers, else 1, 2, ... with the labels as
+/// names.
+std::vector<UnitId> ids_for(const std::vector<std::string>& labels, const std::string& stem,
+                            Draft& draft) {
+    std::vector<UnitId> ids;
+    for (const std::string& label : labels) {
+        if (const auto id = parse_integer(label); id && *id >= 0)
+            ids.push_back(static_cast<UnitId>(*id));
+    }
+    if (std::set(ids.begin(), ids.end()).size() == labels.size()) return ids;
+    ids.clear();
+    for (const std::string& label : labels) {
+        ids.push_back(ids.size() + 1);
+        if (!label.empty()) draft.locations.push_back({ids.back(), "", 0, 0, stem, label});
+    }
+    return ids;
+}
+
+/// Marks by position, and the labels of both axes.
+struct MarkedTable {
+    std::vector<std::string> rows, columns;
+    Lists marks;
+};
+
+MarkedTable read_wide_table(const std::filesystem::path& path) {
+    const TableShape shape = shape_of(path);
+    const std::size_t first = shape.row_labels ? 1 : 0;
+    MarkedTable table{{}, std::vector<std::string>(shape.width - first)};
+    for_each_row(path, [&](const TableRow& row) {
+        const auto& cells = row.cells;
+        if (row.where.line < shape.first_line) return;
+        if (cells.size() != shape.width) {
+            throw InputError(row.where, fmt::format("this row has {} cells and line {} has {}",
+                                                    cells.size(), shape.first_line, shape.width));
+        }
+        if (row.where.line == shape.first_line && shape.header) {
+            table.columns.assign(cells.begin() + static_cast<std::ptrdiff_t>(first), cells.end());
+            return;
+        }
+        for (std::size_t i = first; i < cells.size(); ++i) {
+            const auto mark = cell_mark(cells[i]);
+            if (!mark || (cells.size() == 2 && !is_plain_mark(cells[i]))) {
+                throw InputError(
+                    row.where,
+                    fmt::format("'{:.40}' in column {} is not a mark such as 0 or 1; for "
+                                "rows of a test and a unit, use --pairs",
+                                cells[i], i + 1));
+            }
+            if (*mark) table.marks.items.push_back(i - first);
+        }
+        table.marks.end_list();
+        table.rows.push_back(shape.row_labels ? cells[0] : "");
+    });
+    return table;
+}
+
+MarkedTable read_pairs(const std::filesystem::path& path) {
+    MarkedTable table;
+    std::unordered_map<std::string, std::uint32_t> rows, columns;
+    std::vector<Order> marks;
+    for_each_row(path, [&](const TableRow& row) {
+        const auto& cells = row.cells;
+        if (marks.empty() && (cells.size() == 1 || is_test_heading(cells[0]))) {
+            return;
+        }
+        if (cells.size() != 2 || cells[0].empty())
+            throw InputError(row.where, "expected a test and a unit");
+        const auto number = [](const std::string& label, auto& known,
+                               std::vector<std::string>& labels) {
+            const auto [entry, fresh] = known.try_emplace(label, labels.size());
+            if (fresh) labels.push_back(label);
+            return entry->second;
+        };
+        const std::uint32_t test = number(cells[0], rows, table.rows);
+        marks.resize(table.rows.size());
+        if (!cells[1].empty()) marks[test].push_back(number(cells[1], columns, table.columns));
+    });
+    for (const Order& row : marks) {
+        table.marks.items.insert(table.marks.items.end(), row.begin(), row.end());
+        table.marks.end_list();
+    }
+    return table;
+}
+
+}  // namespace
+
+Draft import_csv(const ImportRequest& request) {
+    const auto& path = only_path(request);
+    auto table = request.pairs ? read_pairs(path) : read_wide_table(path);
+    if (request.transposed) {
+        table.marks = table.marks.inverted(table.columns.size());
+        table.rows.swap(table.columns);
+    }
+    const std::string stem = request.stem.empty() ? "line" : request.stem;
+    Draft draft{{}, {stem}};
+    const auto ids = ids_for(table.columns, stem, draft);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        auto& own = draft.tests.emplace_back(DraftTest{table.rows[row]}).ids[stem];
+        for (const std::uint32_t column : table.marks[row]) own.push_back(ids[column]);
+    }
+    return draft;
+}
+
+}  // namespace sbstlab::suites

@@ -1,0 +1,118 @@
+#include "suite/import/reading.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+#include "core/text.hpp"
+
+namespace sbstlab::suites {
+
+std::vector<FoundFile> find_files(const std::filesystem::path& path,
+                                  std::initializer_list<std::string_view> endings) {
+    const auto without_ending = [&](const std::string& name) -> std::optional<std::string> {
+        for (const std::string_view ending : endings) {
+            if (lower_case(name).ends_with(ending))
+                return name.substr(0, name.size() - ending.size());
+        }
+        return std::nullopt;
+    };
+    if (!is_directory(path)) return {{path, without_ending(path.filename()).value_or(path.stem())}};
+    std::vector<FoundFile> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+        const auto name = without_ending(entry.path().lexically_relative(path));
+        if (name && !entry.is_directory()) files.push_back({entry.path(), *name});
+    }
+    if (files.empty()) {
+        throw InputError({path.string()},
+                         fmt::format("no file here ends in {}", fmt::join(endings, " or ")));
+    }
+    std::ranges::sort(files, [](const FoundFile& a, const FoundFile& b) {
+        return strverscmp(a.path.c_str(), b.path.c_str()) < 0;
+    });
+    return files;
+}
+
+const std::filesystem::path& only_path(const ImportRequest& request) {
+    if (request.paths.size() != 1) throw InputError("this format is imported one path at a time");
+    return request.paths[0];
+}
+
+std::int64_t whole_number(std::string_view text, const Location& where) {
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size() || number < 0) {
+        throw InputError(where,
+                         fmt::format("expected a whole number, not '{}'", text.substr(0, 40)));
+    }
+    return number;
+}
+
+void SourceCoverage::set_test(const std::string& name) {
+    test_ = nullptr;
+    if (name.empty()) return;
+    const auto [known, fresh] = tests_.try_emplace(name, draft_.tests.size());
+    if (fresh) draft_.tests.push_back({name});
+    test_ = &draft_.tests[known->second];
+}
+
+void SourceCoverage::set_source(const std::filesystem::path& path) {
+    std::string name = path.lexically_normal();
+    const std::string root = (request_.root / "").lexically_normal();
+    if (!root.empty() && name.starts_with(root)) name.erase(0, root.size());
+    std::ranges::replace(name, '\\', '/');
+    const bool excluded = std::ranges::any_of(request_.excluded, [&](const std::string& pattern) {
+        return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    });
+    source_ = excluded ? nullptr : &*sources_.try_emplace(name).first;
+}
+
+UnitId SourceCoverage::number(const Unit& unit) {
+    auto& [file, source] = *source_;
+    const UnitId next = units_.size();
+    const UnitId id =
+        unit.kind == "line"
+            ? source.lines.try_emplace(unit.line, next).first->second
+            : source.others.try_emplace({std::string(unit.kind), unit.line, unit.name}, next)
+                  .first->second;
+    if (id == next)
+        units_.push_back({0, file, unit.line, unit.last_line, std::string(unit.kind), unit.name});
+    return id;
+}
+
+void SourceCoverage::add(const Unit& unit, bool covered) {
+    if (source_ == nullptr) return;
+    const UnitId id = number(unit);
+    if (covered && test_ != nullptr) test_->ids[units_[id].unit].push_back(id);
+}
+
+void SourceCoverage::hide_line(std::int64_t line) {
+    if (source_ != nullptr) hidden_.insert(number({"line", line}));
+}
+
+Draft SourceCoverage::finish() && {
+    Order sorted = first_tests(units_.size());
+    std::ranges::sort(sorted, {}, [&](std::uint32_t i) {
+        return std::tie(units_[i].unit, units_[i].file, units_[i].line, units_[i].name);
+    });
+    std::map<std::string, UnitId> counts;
+    for (const std::uint32_t i : sorted) {
+        units_[i].id = ++counts[units_[i].unit];
+        draft_.stems.insert(units_[i].unit);
+        if (!hidden_.contains(i)) draft_.locations.push_back(units_[i]);
+    }
+    bool any_covered = false;
+    for (DraftTest& test : draft_.tests) {
+        for (auto& [stem, ids] : test.ids) {
+            for (UnitId& id : ids) id = units_[id].id;
+            any_covered = true;
+        }
+    }
+    if (!any_covered) throw InputError({request_.paths.at(0).string()}, "no test covers anything");
+    return std::move(draft_);
+}
+
+}  // namespace sbstlab::suites

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "suite/import/importers.hpp"
+
+namespace sbstlab::suites {
+
+struct FoundFile {
+    std::filesystem::path path;
+    /// Its path below the folder that was searched, else its name, without the ending.
+    std::string name;
+};
+
+/// A file itself, or those below a folder that have one of `endings`, sorted. Throws if none.
+std::vector<FoundFile> find_files(const std::filesystem::path& path,
+                                  std::initializer_list<std::string_view> endings);
+
+/// For formats that hold a whole suite.
+const std::filesystem::path& only_path(const ImportRequest& request);
+
+/// From 0 to 2^31 - 1.
+std::int64_t whole_number(std::string_view text, const Location& where);
+
+/// Collects coverage of source files, and numbers the units of each kind by file and line.
+class SourceCoverage {
+public:
+    struct Unit {
+        std::string_view kind;
+        std::int64_t line = 0;
+        /// Tells apart the units that start on one line.
+        std::string name;
+        std::int64_t last_line = 0;
+    };
+
+    explicit SourceCoverage(const ImportRequest& request) : request_(request) {}
+
+    /// The following calls speak of this test. An empty name is code that ran outside any test.
+    void set_test(const std::string& name);
+    void set_source(const std::filesystem::path& path);
+    void add(const Unit& unit, bool covered);
+    void add_line(std::int64_t line, bool covered) { add({"line", line}, covered); }
+    /// Gives the line no location, since other tests than those that cover it depend on it.
+    void hide_line(std::int64_t line);
+
+    Draft finish() &&;
+
+private:
+    using Key = std::tuple<std::string, std::int64_t, std::string>;
+
+    struct Source {
+        std::unordered_map<std::int64_t, UnitId> lines;
+        std::map<Key, UnitId> others;
+    };
+
+    UnitId number(const Unit& unit);
+
+    const ImportRequest& request_;
+    Draft draft_;
+    std::unordered_map<std::string, std::size_t> tests_;
+    DraftTest* test_ = nullptr;
+    std::map<std::string, Source> sources_;
+    std::pair<const std::string, Source>* source_ = nullptr;
+    /// By the number that a unit has until all are known.
+    std::vector<UnitLocation> units_;
+    std::set<UnitId> hidden_;
+};
+
+}  // namespace sbstlab::suites

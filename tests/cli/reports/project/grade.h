@@ -1,0 +1,6 @@
+#pragma once
+
+#define PASS_MARK 50
+
+char grade(int points);
+int bonus(int points);
