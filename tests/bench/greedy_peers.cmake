@@ -1,0 +1,2 @@
+target_link_libraries(greedy_peers PRIVATE sbstlab_regression)
+target_compile_options(greedy_peers PRIVATE -O3)

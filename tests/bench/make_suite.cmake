@@ -1,0 +1,1 @@
+target_link_libraries(make_suite PRIVATE sbstlab::suite)
