@@ -98,7 +98,8 @@ def log_rank_p(x: Sample, y: Sample) -> float:
     (n1, d1), (n2, d2) = counts(x), counts(y)
     n, d = n1 + n2, d1 + d2
     variance = (d * (n1 / n) * (n2 / n) * (n - d) / np.maximum(n - 1, 1)).sum()
-    return stats.chi2.sf((d1 - d * n1 / n).sum() ** 2 / variance, 1) if variance else math.nan
+    excess = (d1 - d * n1 / n).sum()
+    return float(stats.chi2.sf(excess**2 / variance, 1)) if variance else math.nan
 
 
 def repeated_measures_p(grid: Numbers) -> float:

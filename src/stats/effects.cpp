@@ -104,6 +104,12 @@ Effect effect_in(const Outcomes& all, const Outcomes& part, const Levels& levels
 
 }  // namespace
 
+std::vector<double> Outcomes::means() const {
+    std::vector<double> result(settings);
+    for (std::size_t i = 0; i < settings; ++i) result[i] = mean_of(of(i));
+    return result;
+}
+
 Outcomes level_means(const Outcomes& outcomes, const Levels& levels) {
     // A running mean stays exact while the values are equal.
     Outcomes means(levels.count, outcomes.seeds);

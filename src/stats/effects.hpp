@@ -24,6 +24,8 @@ struct Outcomes {
     std::span<const double> of(std::size_t setting) const {
         return {&values[setting * seeds], seeds};
     }
+    /// Of each setting.
+    std::vector<double> means() const;
 };
 
 /// Which of `count` values a factor has in each setting. Every value occurs.

@@ -10,9 +10,29 @@
 namespace sbstlab::stats {
 namespace {
 
-constexpr std::size_t jackknife_groups = 32;
+constexpr std::size_t point_groups = 32;
+constexpr std::size_t seed_groups = 8;
 
 using Points = std::span<const std::size_t>;
+
+template <class Item>
+std::vector<Item> without_group(std::span<const Item> items, std::size_t group,
+                                std::size_t groups) {
+    std::vector<Item> rest(items.begin(), items.end());
+    rest.erase(rest.begin() + group * items.size() / groups,
+               rest.begin() + (group + 1) * items.size() / groups);
+    return rest;
+}
+
+/// From the estimates that each leave one group out.
+double jackknife_margin(const std::vector<double>& partial, double alpha) {
+    if (!std::ranges::all_of(partial, [](double part) { return std::isfinite(part); }))
+        return HUGE_VAL;
+    const double degrees = partial.size() - 1.0;
+    return student_interval(0, Sample(partial).variance_of_mean() * degrees * degrees, degrees,
+                            alpha)
+        .high;
+}
 
 /// `share` estimates a number from 0 to 1 from some of `count` points.
 Estimate jackknife(std::size_t count, double alpha, const std::function<double(Points)>& share) {
@@ -20,22 +40,13 @@ Estimate jackknife(std::size_t count, double alpha, const std::function<double(P
     std::iota(points.begin(), points.end(), 0);
     const double value = share(points);
     if (!std::isfinite(value)) return {};
-    const std::size_t groups = std::min(count, jackknife_groups);
-    std::vector<double> partial;
-    for (std::size_t group = 0; group < groups; ++group) {
-        std::vector<std::size_t> rest = points;
-        rest.erase(rest.begin() + group * count / groups,
-                   rest.begin() + (group + 1) * count / groups);
-        partial.push_back(share(rest));
+    std::vector<double> partial(std::min(count, point_groups));
+    for (std::size_t group = 0; group < partial.size(); ++group) {
+        partial[group] = share(without_group(Points(points), group, partial.size()));
     }
+    const double margin = jackknife_margin(partial, alpha);
     const auto within = [](double number) { return std::clamp(number, 0.0, 1.0); };
-    if (!std::ranges::all_of(partial, [](double part) { return std::isfinite(part); })) {
-        return {within(value), 0, 1};
-    }
-    const double degrees = groups - 1.0;
-    const double variance = Sample(partial).variance_of_mean() * degrees * degrees;
-    const Estimate estimate = student_interval(value, variance, degrees, alpha);
-    return {within(value), within(estimate.low), within(estimate.high)};
+    return {within(value), within(value - margin), within(value + margin)};
 }
 
 std::vector<double> centred(std::span<const double> values) {
@@ -72,6 +83,31 @@ std::vector<SobolIndices> sobol_indices(std::span<const double> outcomes, std::s
             index(factor, [](double, double change) { return change * change / 2; })};
     }
     return indices;
+}
+
+std::vector<Estimate> over_seeds(
+    const Outcomes& outcomes, double alpha,
+    const std::function<std::vector<Estimate>(std::span<const double>)>& estimate) {
+    std::vector<Estimate> whole = estimate(outcomes.means());
+    const std::size_t groups = std::min(outcomes.seeds, seed_groups);
+    if (groups < 2) return whole;
+    std::vector<std::vector<double>> partial(whole.size());
+    for (std::size_t group = 0; group < groups; ++group) {
+        std::vector<double> means(outcomes.settings);
+        for (std::size_t i = 0; i < means.size(); ++i) {
+            means[i] = mean_of(without_group<double>(outcomes.of(i), group, groups));
+        }
+        const std::vector<Estimate> estimates = estimate(means);
+        for (std::size_t i = 0; i < whole.size(); ++i) partial[i].push_back(estimates[i].value);
+    }
+    for (std::size_t i = 0; i < whole.size(); ++i) {
+        auto& [value, low, high] = whole[i];
+        if (std::isnan(value)) continue;
+        const double margin = jackknife_margin(partial[i], alpha);
+        low = std::max(0.0, value - std::hypot(value - low, margin));
+        high = std::min(1.0, value + std::hypot(high - value, margin));
+    }
+    return whole;
 }
 
 Levels bins_of(std::span<const double> values) {

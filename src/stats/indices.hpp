@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct SobolIndices {
 /// `outcomes` come in blocks of factors + 2: A, B, then A with each factor taken from B.
 std::vector<SobolIndices> sobol_indices(std::span<const double> outcomes, std::size_t factors,
                                         double alpha);
+
+/// Estimates from the settings' means, with intervals widened by what other seeds would change.
+std::vector<Estimate> over_seeds(
+    const Outcomes& outcomes, double alpha,
+    const std::function<std::vector<Estimate>(std::span<const double>)>& estimate);
 
 /// Cuts values into about sqrt(n) ascending bins of like size. Equal values share a bin.
 Levels bins_of(std::span<const double> values);

@@ -49,8 +49,9 @@ TEST(Comparison, EqualMethodsRarelyDifferAnywhereInATable) {
         Simulated job({"s", "t", "u", "v"}, 12);
         job.results.name = std::to_string(trial);
         for (const char* label : {"a", "b", "c", "d"}) job.add(label, around(100));
-        const std::string text = job.report("{'metrics': 'cost'}").terminal;
-        if (text.find("Nothing differs detectably") == std::string::npos) ++false_findings;
+        job.report("{'metrics': 'cost'}");
+        if (job.file("report.md").find("Nothing differs detectably") == std::string::npos)
+            ++false_findings;
     }
     EXPECT_LE(false_findings, 0.05 * trials);
 }
@@ -107,6 +108,8 @@ TEST(Comparison, DegenerateResultsGetPlainWords) {
                 << entry.path();
         }
         if (seeds == 0) continue;
+        EXPECT_EQ(outcome.terminal.find("The comparison leaves out c") != std::string::npos,
+                  seeds == 1);
         EXPECT_THAT(outcome.terminal,
                     HasSubstr(seeds == 1 ? "too few runs to test" : "equal in every run"));
         EXPECT_EQ(

@@ -159,6 +159,23 @@ TEST_F(Simulation, FirstOrderIndexOfASum) {
     EXPECT_EQ(first_order_index(y, bins_of(idle), 0.05).low, 0);
 }
 
+TEST_F(Simulation, IndexIntervalsAllowForTheSeeds) {
+    // Each seed has a slope of its own, so more points alone would never narrow the index down.
+    const auto x = draws(400, [&] { return unit(); });
+    const auto z = draws(400, [&] { return unit(); });
+    const double missed = rate(100, [&] {
+        const auto slopes = draws(8, [&] { return 2 * unit(); });
+        Outcomes outcomes(400, 8);
+        for (std::size_t i = 0; i < 3200; ++i)
+            outcomes.values[i] = slopes[i % 8] * x[i / 8] + z[i / 8];
+        const Estimate index = over_seeds(outcomes, 0.05, [&](auto means) {
+            return std::vector{first_order_index(means, bins_of(x), 0.05)};
+        })[0];
+        return index.low > 0.5 || index.high < 0.5;
+    });
+    EXPECT_LE(missed, allowed(100));
+}
+
 TEST(Survival, KaplanMeierOfTheLeukaemiaTrial) {
     // Freireich's 6-MP arm, as in Cox and Oakes.
     const Durations arm{Sample({6, 6, 6, 7, 10, 13, 16, 22, 23}),

@@ -56,7 +56,7 @@ private:
             const RowSpan scored = sweep.held_out(sweep.best(runs_, inquiry_.analysis.metrics)[0]);
             rows.insert(rows.end(), scored.begin(), scored.end());
         }
-        if (rows.empty()) return;
+        if (rows.empty()) return lineup_.unscored.push_back(label);
         add(label + " (tuned)", rows, false);
         lineup_.contenders.back().tuned = true;
     }

@@ -22,6 +22,8 @@ struct Lineup {
     std::vector<Contender> contenders;
     /// The spec's, else the first contender. Unset if the spec's has no runs yet.
     std::optional<std::size_t> baseline;
+    /// Large sweeps that have no seed to score a best setting on.
+    std::vector<std::string> unscored;
 };
 
 /// The runs of one report, and what it is asked.

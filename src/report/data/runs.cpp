@@ -121,12 +121,18 @@ Runs::Runs(const Results& results)
     : results_(results), all_(results.columns.empty() ? 0 : length_of(results.columns[0])) {
     std::iota(all_.begin(), all_.end(), 0);
     absent_.assign(all_.size(), not_applicable);
+    // parameters_ points into it.
+    factors_.reserve(6 + results.columns.size());
     for (const char* name : {"subject", "group", "method", "label", "seed", "status"}) {
         const ResultColumn* column = find_column(results.columns, name);
         factors_.push_back(column ? Factor(*column) : Factor({name, absent_}));
     }
     for (const ResultColumn& column : results.columns) {
         if (is_parameter(column.name)) parameters_.push_back(&factors_.emplace_back(column));
+    }
+    for (const MethodDefaults& defaults : results.defaults) {
+        for (const ResultColumn& column : defaults.point)
+            defaults_[defaults.method][column.name] = Factor(column).text(0);
     }
     ok_code_ = std::ranges::find(status().levels, "ok") - status().levels.begin();
     // A subject without a group is a group of its own.
@@ -186,11 +192,11 @@ Factor Runs::settings_ignoring(const Factors& ignored) const {
 }
 
 bool Runs::is_default(const Factor& parameter, std::size_t row) const {
-    const auto defaults =
-        std::ranges::find(results_.defaults, method().text(row), &MethodDefaults::method);
-    if (defaults == results_.defaults.end()) return false;
-    const ResultColumn* column = find_column(defaults->point, parameter.name);
-    return (column ? Factor(*column).text(0) : "") == parameter.text(row);
+    const auto of_method = defaults_.find(method().text(row));
+    if (of_method == defaults_.end()) return false;
+    const auto found = of_method->second.find(parameter.name);
+    return found == of_method->second.end() ? parameter.text(row).empty()
+                                            : found->second == parameter.text(row);
 }
 
 std::span<const double> Runs::values(std::string_view metric) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -101,9 +101,11 @@ public:
 private:
     const Results& results_;
     Rows all_;
-    std::deque<Factor> factors_;
+    std::vector<Factor> factors_;
     Factors parameters_;
     Factor setting_;
+    /// By the method's name and the column's.
+    std::map<std::string, std::map<std::string, std::string>> defaults_;
     std::vector<double> absent_;
     std::uint32_t ok_code_ = 0;
 };

@@ -13,8 +13,6 @@
 namespace sbstlab::report {
 namespace {
 
-constexpr std::size_t most_readings = 500;
-
 /// The values that a row gives to some parameters. All others keep their defaults.
 struct Reading {
     Factors parameters;
@@ -26,12 +24,13 @@ struct Side {
     std::string name;
     /// Swept, and left open by the claim.
     Factors open;
-    /// By case.
+    /// Both by case. The settings are the rows split by the open parameters.
     std::vector<Rows> rows;
+    std::vector<Groups> by_setting;
 
     Rows under(const Reading& reading, std::size_t place, const Runs& runs) const {
         Rows kept;
-        const Groups settings(rows[place], open);
+        const Groups& settings = by_setting[place];
         for (std::size_t i = 0; i < settings.size(); ++i) {
             const std::uint32_t row = settings[i][0];
             const auto agrees = [&](const Factor* parameter) {
@@ -80,12 +79,12 @@ public:
         std::vector<Reading> found(1);
         std::set<std::string> seen;
         for (const Side& side : sides_) {
-            for (const Rows& rows : side.rows) {
-                for (const std::uint32_t row : Groups(rows, side.open).examples()) {
+            for (const Groups& settings : side.by_setting) {
+                for (const std::uint32_t row : settings.examples()) {
+                    if (found.size() == most_readings) return found;
                     const bool usual = std::ranges::all_of(
                         side.open, [&](auto f) { return runs_.is_default(*f, row); });
-                    if (usual || found.size() > most_readings) continue;
-                    if (seen.insert(describe(side.open, row)).second)
+                    if (!usual && seen.insert(describe(side.open, row)).second)
                         found.push_back({side.open, row});
                 }
             }
@@ -131,6 +130,7 @@ private:
         }
         std::ranges::copy_if(runs_.parameters(), std::back_inserter(side.open),
                              [&](auto f) { return varying.contains(parameter_of(*f)); });
+        for (const Rows& rows : side.rows) side.by_setting.emplace_back(rows, side.open);
         return side;
     }
 

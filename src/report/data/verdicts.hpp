@@ -42,6 +42,8 @@ struct Judgement {
     bool withheld() const { return cases == 0 && !checks.empty(); }
 };
 
+inline constexpr std::size_t most_readings = 200;
+
 /// Under the default reading, then under each other one that is swept.
 std::vector<Judgement> judge(const Claim& claim, const Runs& runs, const Analysis& analysis);
 

@@ -25,8 +25,8 @@ std::string tick_text(double value) {
     return fmt::format("{:.8g}", value + 0.0);
 }
 
-std::vector<double> round_ticks(double low, double high) {
-    const double rough = (high - low) / 4.5;
+std::vector<double> round_ticks(double low, double high, double least_step) {
+    const double rough = std::max((high - low) / 5, least_step);
     const double decade = std::pow(10, std::floor(std::log10(rough)));
     const double step = decade * (rough > 5 * decade     ? 10
                                   : rough > 2.5 * decade ? 5
@@ -62,30 +62,36 @@ void Scale::include(double value) {
     if (!std::isfinite(value)) return;
     low_ = std::min(low_, value);
     high_ = std::max(high_, value);
+    if (value > 0) least_positive_ = std::min(least_positive_, value);
+}
+
+double Scale::position(double value) const {
+    if (value != 0 || !logarithmic()) return value;
+    return std::pow(
+        10, std::max(-300.0, 1.15 * std::log10(least_positive_) - 0.15 * std::log10(high_)));
 }
 
 std::string Scale::commands(std::string_view axis, bool allow_logarithm) const {
     const bool logarithm = allow_logarithm && logarithmic();
-    double low = low_ > high_ ? 0 : logarithm ? std::log10(low_) : low_;
+    double low = low_ > high_ ? 0 : logarithm ? std::log10(position(low_)) : low_;
     double high = low_ > high_ ? 1 : logarithm ? std::log10(high_) : high_;
     const bool flat = high - low <= 1e-7 * std::abs(high);
     const double margin = flat ? (high == 0 ? 1 : std::abs(high) / 10) : (high - low) / 25;
     low -= margin;
     high += margin;
-    std::vector<double> values = round_ticks(low, high);
-    if (logarithm) {
-        if (high - low < 6) values.clear();
-        for (int power = std::ceil(low); high - low < 6 && power <= high; ++power)
-            values.push_back(power);
-        for (double& value : values) value = std::pow(10, value);
-        low = std::max(std::pow(10, low), low_ / 1e6);
-        high = std::pow(10, high);
-    }
     std::vector<std::string> ticks;
-    for (const double value : values)
-        ticks.push_back(fmt::format("'{}' {:e}", tick_text(value), value));
+    if (logarithm && low_ == 0) ticks.push_back(fmt::format("'0' {:e}", position(0)));
+    const double first = logarithm ? std::log10(least_positive_) - margin : low;
+    for (const double tick : round_ticks(first, high, logarithm ? 1 : 0)) {
+        const double value = logarithm ? std::pow(10, tick) : tick;
+        ticks.push_back(fmt::format("'{}' {:.9e}", tick_text(value), value));
+    }
+    const auto bound = [&](double end) {
+        return logarithm ? std::pow(10, std::clamp(end, -307.0, 307.0)) : end;
+    };
     return fmt::format("{0}set logscale {1}; set {1}range [{2:.12e}:{3:.12e}]; set {1}tics ({4})",
-                       logarithm ? "" : "un", axis, low, high, fmt::join(ticks, ", "));
+                       logarithm ? "" : "un", axis, bound(low), bound(high),
+                       fmt::join(ticks, ", "));
 }
 
 std::string literal(std::string_view text, std::size_t longest) {

@@ -19,14 +19,19 @@ using Points = std::vector<std::vector<double>>;
 class Scale {
 public:
     void include(double value);
-    /// Values that are all positive and span more than two decades get a logarithmic axis.
-    bool logarithmic() const { return low_ > 0 && high_ > 100 * low_; }
+    /// So is an axis whose values span more than two decades, or more than five and include zero.
+    bool logarithmic() const {
+        return low_ >= 0 && high_ > (low_ > 0 ? 1e2 : 1e5) * least_positive_;
+    }
+    /// Where to draw a value. On a logarithmic axis zero stands at the bottom, under its own tick.
+    double position(double value) const;
     /// For axis "x", "y" or "cb".
     std::string commands(std::string_view axis, bool allow_logarithm = true) const;
 
 private:
     double low_ = HUGE_VAL;
     double high_ = -HUGE_VAL;
+    double least_positive_ = HUGE_VAL;
 };
 
 /// A literal in which gnuplot finds no escapes, macros or backquoted commands.

@@ -20,12 +20,14 @@ std::vector<LinePanel::Point> with_corners(const std::vector<LinePanel::Point>& 
     return corners;
 }
 
-void draw_series(Canvas& canvas, const LinePanel& panel, bool bands) {
+void draw_series(Canvas& canvas, const LinePanel& panel, const Scale& across, const Scale& up,
+                 bool bands) {
     for (std::size_t i = 0; i < panel.series.size(); ++i) {
         const bool steps = panel.style == LinePanel::Style::steps;
         Points points;
         for (const auto& [x, y] : steps ? with_corners(panel.series[i]) : panel.series[i]) {
-            points.push_back(bands ? std::vector{x, y.low, y.high} : std::vector{x, y.value});
+            points.push_back({across.position(x), up.position(bands ? y.low : y.value)});
+            if (bands) points.back().push_back(up.position(y.high));
         }
         const std::string colour = series_colour(i);
         if (bands) {
@@ -61,29 +63,28 @@ void start_named_panel(Canvas& canvas, std::size_t panel, const auto& content, c
     canvas.label_axes(content.x_label, "");
 }
 
-void draw_box(Canvas& canvas, const stats::Sample& sample, std::size_t index) {
+void draw_box(Canvas& canvas, const stats::Sample& sample, const Scale& scale, std::size_t index) {
     const auto y = static_cast<double>(index + 1);
-    const double first = sample.quantile(0.25);
-    const double third = sample.quantile(0.75);
     const auto values = sample.sorted();
-    const auto from = std::ranges::lower_bound(values, first - 1.5 * (third - first));
-    const auto to = std::ranges::upper_bound(values, third + 1.5 * (third - first));
+    const double reach = 1.5 * (sample.quantile(0.75) - sample.quantile(0.25));
+    const auto from = std::ranges::lower_bound(values, sample.quantile(0.25) - reach);
+    const auto to = std::ranges::upper_bound(values, sample.quantile(0.75) + reach);
+    const auto at = [&](double share) { return scale.position(sample.quantile(share)); };
     const std::string colour = series_colour(index);
-    canvas.layer({{*from, y}, {first, y}}, "with lines lc " + colour);
-    canvas.layer({{third, y}, {*(to - 1), y}}, "with lines lc " + colour);
+    canvas.layer({{scale.position(*from), y}, {at(0.25), y}}, "with lines lc " + colour);
+    canvas.layer({{at(0.75), y}, {scale.position(*(to - 1)), y}}, "with lines lc " + colour);
     canvas.layer(
-        {{first, y, first, third, y - 0.3, y + 0.3}},
+        {{at(0.25), y, at(0.25), at(0.75), y - 0.3, y + 0.3}},
         fmt::format("with boxxyerror fc {0} fs transparent solid 0.35 border lc {0}", colour));
-    canvas.layer({{sample.quantile(0.5), y - 0.3}, {sample.quantile(0.5), y + 0.3}},
-                 "with lines lw 2 lc rgb 'black'");
+    canvas.layer({{at(0.5), y - 0.3}, {at(0.5), y + 0.3}}, "with lines lw 2 lc rgb 'black'");
     Points outliers;
     for (const auto tail : {std::span(values.begin(), from), std::span(to, values.end())}) {
         // Thinned, but never without the extremes.
         for (std::size_t i = 0; i < tail.size(); i += tail.size() / 20 + 1)
-            outliers.push_back({tail[i], y});
+            outliers.push_back({scale.position(tail[i]), y});
         if (tail.size() >= 20) outliers.push_back({tail.back(), y});
     }
-    canvas.layer(outliers, "with points pt 6 ps 0.45 lc " + colour);
+    canvas.layer(outliers, "with points pt 6 ps 0.5 lw 1.3 lc " + colour);
 }
 
 /// Viridis, which is even in brightness and reads the same in grey.
@@ -135,7 +136,11 @@ void draw_ternary(Canvas& canvas, const TernaryPanel& panel) {
     }
     canvas.command("set label {} at 0.5,-0.29 center tc rgb '#555555'", literal(panel.note));
     canvas.layer({{0, 0}, {1, 0}, {0.5, height}, {0, 0}}, "with lines lc rgb '#aab2bb'");
-    canvas.layer(dots, fmt::format("using 1:2:({:.5f}):3 with circles lc palette", radius));
+    // A circle takes kilobytes of SVG, so a fine grid is laid as bricks.
+    canvas.layer(dots, dots.size() <= 100
+                           ? fmt::format("using 1:2:({:.5f}):3 with circles lc palette", radius)
+                           : fmt::format("using 1:2:({:.5f}):({:.5f}):3 with boxxyerror lc palette",
+                                         radius * 1.1, radius));
     canvas.layer(
         {dots[panel.marked]},
         fmt::format("using 1:2:({:.5f}) with circles fs empty border lw 2.5 lc rgb '#D55E00'",
@@ -164,8 +169,7 @@ Figure line_figure(std::span<const LinePanel> panels, const Names& legend) {
                                                 : category_commands("x", panel.categories, room),
                        up.commands("y"), grid_style);
         canvas.label_axes(panel.x_label, panel.y_label);
-        draw_series(canvas, panel, true);
-        draw_series(canvas, panel, false);
+        for (const bool bands : {true, false}) draw_series(canvas, panel, across, up, bands);
         canvas.finish_panel();
     }
     return canvas.figure();
@@ -176,12 +180,13 @@ Figure box_figure(std::span<const BoxPanel> panels, const Names& names) {
     for (std::size_t i = 0; i < panels.size(); ++i) {
         start_named_panel(canvas, i, panels[i], names);
         Scale scale;
+        for (const stats::Sample* sample : panels[i].samples) {
+            for (const double end : {0, 1}) scale.include(sample->quantile(end));
+        }
+        if (panels[i].from_zero && !scale.logarithmic()) scale.include(0);
         for (std::size_t j = 0; j < names.size(); ++j) {
-            const stats::Sample& sample = *panels[i].samples[j];
-            if (sample.empty() || !std::isfinite(sample.mean())) continue;
-            scale.include(sample.quantile(0));
-            scale.include(sample.quantile(1));
-            draw_box(canvas, sample, j);
+            if (std::isfinite(panels[i].samples[j]->mean()))
+                draw_box(canvas, *panels[i].samples[j], scale, j);
         }
         canvas.command("{}", scale.commands("x"));
         canvas.finish_panel();

@@ -39,6 +39,7 @@ Figure line_figure(std::span<const LinePanel> panels, const Names& legend);
 struct BoxPanel {
     std::string title;
     std::string x_label;
+    bool from_zero = false;
     /// One for each name.
     std::vector<const stats::Sample*> samples;
 };

@@ -9,6 +9,7 @@
 namespace sbstlab::report {
 
 std::string as_csv(const Table& table) {
+    if (table.shed_rows > 0) return table.csv;
     Csv csv;
     std::vector<bool> capped;
     for (const Column& column : table.columns) {
@@ -31,6 +32,14 @@ std::string as_csv(const Table& table) {
         csv.end_row();
     }
     return csv.bytes();
+}
+
+Table condensed(Table table) {
+    if (table.rows.size() <= most_page_rows) return table;
+    table.csv = as_csv(table);
+    table.shed_rows = table.rows.size() - most_page_rows;
+    table.rows.resize(most_page_rows);
+    return table;
 }
 
 }  // namespace sbstlab::report

@@ -54,6 +54,9 @@ struct Table {
     Reach reach = Reach::terminal;
     std::vector<Row> rows;
     std::vector<std::string> notes;
+    /// Set by `condensed`: the whole table, and how many rows it has shed.
+    std::string csv;
+    std::size_t shed_rows = 0;
 };
 
 struct Figure {

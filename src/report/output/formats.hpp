@@ -11,6 +11,8 @@ std::string as_terminal_text(const Document& document);
 std::string as_markdown(const Document& document);
 std::string as_markdown(const Table& table);
 std::string as_csv(const Table& table);
+/// The table without the rows that only its CSV has room for, which take far less memory as that.
+Table condensed(Table table);
 /// One file that needs no other.
 std::string as_html(const Document& document);
 

@@ -13,7 +13,7 @@ namespace sbstlab::report {
 namespace {
 
 constexpr std::size_t most_terminal_rows = 100;
-constexpr std::size_t most_page_rows = 500;
+
 constexpr std::size_t most_columns = 250;
 constexpr std::size_t longest_slug = 100;
 
@@ -26,14 +26,15 @@ Sheet::Sheet(const Table& shown, Reach reach) : table(&shown), notes(shown.notes
     for (const Row& row : shown.rows) {
         if (row.reach <= reach) rows.push_back(&row);
     }
-    const auto cut = [&](auto& items, std::size_t most, std::string_view noun) {
-        if (items.size() <= most) return;
+    const auto cut = [&](auto& items, std::size_t most, std::size_t shed, std::string_view noun) {
+        if (items.size() + shed <= most) return;
         notes.push_back(fmt::format("The first {} of {}. All are in tables/{}.csv.", most,
-                                    counted(items.size(), noun), shown.name));
-        items.resize(most);
+                                    counted(items.size() + shed, noun), shown.name));
+        items.resize(std::min(items.size(), most));
     };
-    cut(rows, reach == Reach::terminal ? most_terminal_rows : most_page_rows, "row");
-    cut(columns, most_columns, "column");
+    cut(rows, reach == Reach::terminal ? most_terminal_rows : most_page_rows, shown.shed_rows,
+        "row");
+    cut(columns, most_columns, 0, "column");
     const auto has_capped = [&](const Row* row) {
         return std::ranges::any_of(columns, [&](std::size_t j) { return row->cells[j].capped; });
     };

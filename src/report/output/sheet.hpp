@@ -9,6 +9,8 @@
 
 namespace sbstlab::report {
 
+inline constexpr std::size_t most_page_rows = 500;
+
 /// The part of a table that a person is shown. It points into the table.
 struct Sheet {
     const Table* table = nullptr;

@@ -123,6 +123,10 @@ std::string add_readings(const Claim& claim, const std::vector<Judgement>& judge
                                verdict_cell(judgement.verdict), holds_cell(judgement)}});
         if (judgement.verdict == Verdict::reproduced) holding.push_back(name);
     }
+    if (judgements.size() == most_readings) {
+        table.notes.push_back(fmt::format("'{}' is judged under its first {} readings only.",
+                                          claim.name, most_readings));
+    }
     if (holding.empty() || holding.size() == judgements.size()) return {};
     return fmt::format("'{}' holds under {} of {} readings: {}.", claim.name, holding.size(),
                        judgements.size(), listed(holding));

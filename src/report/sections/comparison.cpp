@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "report/figures/plots.hpp"
+#include "report/output/formats.hpp"
 #include "report/output/sheet.hpp"
 #include "report/sections/pivot.hpp"
 #include "report/sections/scores.hpp"
@@ -30,15 +31,16 @@ public:
     }
 
     void write(Document& document) {
-        Section section{"Comparison", {introduction()}, {means_table()}};
+        Section section{"Comparison", {introduction()}, {condensed(means_table())}};
         for (const Scores& scores : scores_) {
-            if (!scores.contrasts().empty()) section.tables.push_back(metric_tests(scores));
+            if (!scores.contrasts().empty())
+                section.tables.push_back(condensed(metric_tests(scores)));
             if (lineup_.subjects.size() * lineup_.contenders.size() <= most_table_cells)
-                section.tables.push_back(grid_table(scores));
+                section.tables.push_back(condensed(grid_table(scores)));
         }
         const auto capped =
             std::ranges::find_if(scores_, [&](const Scores& s) { return has_capped(s); });
-        if (capped != scores_.end()) section.tables.push_back(success_table(*capped));
+        if (capped != scores_.end()) section.tables.push_back(condensed(success_table(*capped)));
         add_effect_figure(scores_[0], section);
         for (const Scores& scores : scores_) add_boxes(scores, section);
         if (capped != scores_.end()) add_survival_figure(*capped, section);
@@ -239,7 +241,9 @@ private:
         const Names names = contender_names(most_boxes);
         std::vector<BoxPanel> panels;
         for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
-            panels.push_back({lineup_.subjects[s], scores.metric().name});
+            // Otherwise slightly different caps would fill the axis.
+            panels.push_back({lineup_.subjects[s], scores.metric().name,
+                              !scores.metric().censored_unless.empty()});
             for (std::size_t c = 0; c < names.size(); ++c)
                 panels.back().samples.push_back(&scores.of(s, c).sample);
         }
@@ -313,6 +317,12 @@ private:
 }  // namespace
 
 void add_comparison(const Inquiry& inquiry, Document& document) {
+    if (!inquiry.lineup.unscored.empty()) {
+        document.cautions.push_back(
+            fmt::format("The comparison leaves out {}: choosing one of many settings and scoring "
+                        "it takes two seeds.",
+                        listed(inquiry.lineup.unscored)));
+    }
     if (!inquiry.lineup.contenders.empty()) ComparisonWriter(inquiry).write(document);
 }
 

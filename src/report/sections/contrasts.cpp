@@ -64,6 +64,7 @@ std::vector<Column> test_columns(const Metric& metric, const Rules& rules) {
 std::vector<Cell> test_cells(const Contrast& contrast, const Metric& metric) {
     const Comparison& result = contrast.result;
     std::vector<Cell> cells = contrast.keys;
+    cells.reserve(cells.size() + 20);
     cells.insert(cells.end(),
                  {count_cell(result.size), count_cell(result.baseline_size),
                   statistic_cell(*contrast.own, Statistic::mean),

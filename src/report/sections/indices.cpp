@@ -45,12 +45,6 @@ std::string point_key(const Factors& columns, std::size_t row) {
     return key;
 }
 
-std::vector<double> point_means(const stats::Outcomes& outcomes) {
-    std::vector<double> means(outcomes.settings);
-    for (std::size_t i = 0; i < means.size(); ++i) means[i] = stats::mean_of(outcomes.of(i));
-    return means;
-}
-
 class DesignAnalyst {
 public:
     DesignAnalyst(const Inquiry& inquiry, const SampledDesign& design)
@@ -116,25 +110,31 @@ private:
             std::ranges::transform(outcomes.of(i), by_seed.values, rest.begin(), std::minus());
             noise += stats::Sample(std::move(rest)).variance_of_mean() / (outcomes.settings - 1.0);
         }
-        const double share = noise / stats::Sample(point_means(outcomes)).variance();
+        const double share = noise / stats::Sample(outcomes.means()).variance();
         return std::isfinite(share) ? std::min(share, 1.0) : stats::undefined;
     }
 
     std::vector<Index> from_sobol(const stats::Outcomes& outcomes) const {
         const std::size_t width = design_.factors.size() + 2;
         std::vector<Index> result;
-        for (const stats::SobolIndices& index :
-             stats::sobol_indices(point_means(outcomes), width - 2, alpha_)) {
+        const auto estimates =
+            stats::over_seeds(outcomes, alpha_, [&](std::span<const double> means) {
+                std::vector<stats::Estimate> both;
+                for (const auto& [first, total] : stats::sobol_indices(means, width - 2, alpha_))
+                    both.insert(both.end(), {first, total});
+                return both;
+            });
+        for (std::size_t f = 0; f < design_.factors.size(); ++f) {
             stats::Outcomes changes(outcomes.settings / width, outcomes.seeds);
             for (std::size_t block = 0; block < changes.settings; ++block) {
-                std::ranges::transform(outcomes.of(block * width + 2 + result.size()),
+                std::ranges::transform(outcomes.of(block * width + 2 + f),
                                        outcomes.of(block * width), changes.of(block).begin(),
                                        std::minus());
             }
             result.push_back(
-                {design_.factors[result.size()],
-                 index.first,
-                 index.total,
+                {design_.factors[f],
+                 estimates[2 * f],
+                 estimates[2 * f + 1],
                  {},
                  {},
                  stats::differences_p(changes, changes.settings),
@@ -144,7 +144,7 @@ private:
     }
 
     std::vector<Index> from_hypercube(const stats::Outcomes& outcomes, const Rows& rows) const {
-        const std::vector<double> means = point_means(outcomes);
+        const std::vector<double> means = outcomes.means();
         std::vector<Index> result;
         for (const Factor* column : sampled_) {
             if (!column->varies_in(rows)) continue;
@@ -157,8 +157,12 @@ private:
             // An effect must outlast both a change of points and a change of seeds.
             const stats::Effect by_seed = stats::main_effect(outcomes, bins);
             const double p = std::fmax(stats::kruskal_wallis(binned).p, by_seed.p);
+            const auto first =
+                stats::over_seeds(outcomes, alpha_, [&](std::span<const double> some) {
+                    return std::vector{stats::first_order_index(some, bins, alpha_)};
+                });
             result.push_back({short_name(column->name),
-                              stats::first_order_index(means, bins, alpha_),
+                              first[0],
                               {},
                               numeric ? stats::pearson(values, means) : stats::TestResult(),
                               numeric ? stats::spearman(values, means) : stats::TestResult(),

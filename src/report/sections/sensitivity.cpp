@@ -124,16 +124,34 @@ private:
                     fmt::format("{} ({})", response.sweep->subject, response.metric->name));
             }
         }
-        std::vector<std::string> factors;
-        for (const SweptFactor& factor : responses_[0].sweep->factors)
-            factors.push_back(factor.name);
-        const std::string choice = fmt::format("{}: the choice of {}", label_, listed(factors));
+        const auto& factors = responses_[0].sweep->factors;
+        const bool single = factors.size() == 1 && factors[0].name == responses_[0].terms[0].name;
+        const std::string choice =
+            fmt::format("{}: the choice of {}", label_, single ? factors[0].name : "setting");
         if (tested == 0) return choice + " cannot be tested on so few seeds.";
-        if (subjects.empty())
+        if (subjects.empty()) {
             return fmt::format("{} makes no detectable difference{}.", choice,
                                tested == 1 ? "" : " on any of " + counted(tested, "subject"));
-        return fmt::format("{} matters on {} of {}: {}.", choice, subjects.size(),
-                           counted(tested, "subject"), listed(subjects));
+        }
+        const std::vector<std::string> idle = idle_factors();
+        return fmt::format(
+            "{} matters on {} of {}: {}.{}", choice, subjects.size(), counted(tested, "subject"),
+            listed(subjects),
+            idle.empty() ? "" : " No subject shows a main effect of " + listed(idle) + ".");
+    }
+
+    std::vector<std::string> idle_factors() const {
+        std::vector<std::string> names;
+        for (const Term& term : responses_[0].terms) {
+            if (term.kind == Term::Kind::factor || term.kind == Term::Kind::component)
+                names.push_back(term.name);
+        }
+        for (const Response& response : responses_) {
+            for (const Term& term : response.terms) {
+                if (response.leading && term.adjusted_p <= alpha_) std::erase(names, term.name);
+            }
+        }
+        return names;
     }
 
     Table best_table() const {

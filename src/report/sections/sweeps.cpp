@@ -22,11 +22,8 @@ stats::Outcomes on_test_scale(stats::Outcomes outcomes, const Metric& metric) {
 
 Term main_term(std::string name, Term::Kind kind, const Response& response,
                const stats::Levels& levels) {
-    const stats::Outcomes means = stats::level_means(response.outcomes, levels);
-    std::vector<double> by_level(levels.count);
-    for (std::size_t level = 0; level < levels.count; ++level)
-        by_level[level] = stats::mean_of(means.of(level));
-    const auto [lowest, highest] = std::ranges::minmax(by_level);
+    const auto [lowest, highest] =
+        std::ranges::minmax(stats::level_means(response.outcomes, levels).means());
     const stats::Effect effect = stats::main_effect(response.tested, levels);
     return {std::move(name), kind, effect, stats::undefined, effect.absent ? 0 : highest - lowest};
 }
