@@ -11,7 +11,22 @@ enum { STACK_RESERVE = 1 << 20, PAGE = 4096 };
 static char* stack;
 static char* saved_globals;
 static int setup_error;
-static void* escape[5];
+static void* saved_stack_pointer;
+
+/* sbst_call_on_stack returns false if its function ends by sbst_abandon. Unlike with setjmp, the
+ * optimiser sees only two ordinary calls. */
+OF_THE_SUBJECT bool sbst_call_on_stack(void (*function)(void), char* top, void** saved);
+OF_THE_SUBJECT _Noreturn void sbst_abandon(void* saved);
+__asm__(
+    ".text\n"
+    "sbst_call_on_stack:\n"
+    "  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
+    "  mov %rsp, (%rdx); mov %rsp, %rbx; mov %rsi, %rsp\n"
+    "  call *%rdi\n"
+    "  mov %rbx, %rsp; mov $1, %eax; jmp 1f\n"
+    "sbst_abandon:\n"
+    "  mov %rdi, %rsp; xor %eax, %eax\n"
+    "1: pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret\n");
 
 INLINED void sbst_descend(uint32_t site) {
     sbst_require((char*)__builtin_frame_address(0) > stack + STACK_RESERVE, SBST_STACK_LIMIT, site);
@@ -27,7 +42,7 @@ RARE void sbst_fail(uint32_t ending, uint32_t site) {
     batch->findings[execution].ending = ending;
     batch->findings[execution].site = site;
     batch->has_findings = 1;
-    __builtin_longjmp(escape, 1);
+    sbst_abandon(saved_stack_pointer);
 }
 
 INLINED static inline uint64_t writable_bytes(void) {
@@ -69,10 +84,10 @@ INLINED static inline void finish_execution(bool returned) {
     if (left_blocks && !kept_state && !sbst_may_return_memory) sbst_note(SBST_LEAKED);
 }
 
-__attribute__((noinline)) static void execute_from(uint64_t first) {
+static void execute_remaining(void) {
     const uint64_t* const genomes = batch->genomes;
     const uint64_t count = batch->count;
-    for (uint64_t i = first; i < count; ++i) {
+    for (uint64_t i = execution; i < count; ++i) {
         execution = i;
         genome = genomes + i * sbst_genome_words;
         closest_miss = UINT64_MAX;
@@ -83,17 +98,12 @@ __attribute__((noinline)) static void execute_from(uint64_t first) {
 }
 
 static void execute_batch(void) {
-    if (__builtin_setjmp(escape) == 0) {
-        execute_from(0);
-    } else {
+    char* const top = stack + STACK_RESERVE + STACK_SIZE;
+    for (execution = 0; !sbst_call_on_stack(execute_remaining, top, &saved_stack_pointer);
+         ++execution) {
         reset_object_stack();
         finish_execution(false);
-        execute_from(execution + 1);
     }
-}
-
-__attribute__((naked, noinline)) static void call_on_stack(void (*function)(void), char* top) {
-    __asm__("push %rbp; mov %rsp, %rbp; mov %rsi, %rsp; call *%rdi; leave; ret");
 }
 
 __attribute__((constructor)) static void prepare(void) {
@@ -125,7 +135,7 @@ int sbst_run(struct sbst_batch* given) {
     const struct sbst_guide* const end = given->guides + given->guide_count;
     for (const struct sbst_guide* guide = given->guides; guide < end; ++guide)
         sbst_inverted_misses[guide->step] = ~guide->miss;
-    call_on_stack(execute_batch, stack + STACK_RESERVE + STACK_SIZE);
+    execute_batch();
     for (const struct sbst_guide* guide = given->guides; guide < end; ++guide)
         sbst_inverted_misses[guide->step] = 0;
     return 0;

@@ -31,7 +31,7 @@ constexpr std::array overriding_flags{
     "-U__OPTIMIZE__", "-D__NO_INLINE__", "-D__NO_CTYPE", "-U_FORTIFY_SOURCE",
     "-fno-stack-protector", "-fno-sanitize=all", "-gline-tables-only", "-fdebug-compilation-dir=.",
     // Undefined behaviour gets one meaning on every machine.
-    "-fwrapv", "-ftrivial-auto-var-init=zero", "-fno-fast-math", "-ffp-contract=off",
+    "-fwrapv",  "-fno-fast-math", "-ffp-contract=off",
     "-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-march=x86-64"};
 // clang-format on
 
