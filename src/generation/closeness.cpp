@@ -47,8 +47,8 @@ inline double decay(double distance) {
 
 template <class Normalised>
 [[gnu::always_inline]] inline void add_up(std::span<const std::uint64_t> misses,
-                                          std::int64_t farthest, double largest_distance,
-                                          const Normalised& normalised,
+                                          std::int64_t farthest, double weight,
+                                          double largest_distance, const Normalised& normalised,
                                           double* __restrict fitness) {
     const double per_level = 1 / static_cast<double>(farthest);
     const auto largest = std::bit_cast<std::int64_t>(largest_distance);
@@ -59,7 +59,8 @@ template <class Normalised>
         const double distance =
             std::bit_cast<double>(std::min(bits << SBST_DISTANCE_SHIFT, largest));
         const double tie_break = exactly(distance_bits - bits) * (1e-6 / distance_bits);
-        fitness[i] = share_of(miss, farthest, per_level) + normalised(distance) + tie_break;
+        fitness[i] = share_of(miss, farthest, per_level) +
+                     weight * ((1 - 2e-6) * normalised(distance) + tie_break);
     }
 }
 
@@ -73,13 +74,16 @@ FOR_EACH_CPU void matched_shares(std::span<const std::uint64_t> misses, int fart
 }
 
 FOR_EACH_CPU void approach_fitness(std::span<const std::uint64_t> misses, int farthest_level,
-                                   Normalise normalise, std::span<double> fitness) {
-    if (normalise == Normalise::exponential) {
-        add_up(misses, farthest_level, 1e5, decay, fitness.data());
+                                   const ApproachOptions& options, std::span<double> fitness) {
+    const double weight = options.distance_weight == DistanceWeight::whole
+                              ? 1
+                              : 1 / static_cast<double>(farthest_level);
+    if (options.normalise == Normalise::exponential) {
+        add_up(misses, farthest_level, weight, 1e5, decay, fitness.data());
     } else {
         add_up(
-            misses, farthest_level, 1e30, [](double distance) { return 1 / (1 + distance); },
-            fitness.data());
+            misses, farthest_level, weight, 1e30,
+            [](double distance) { return 1 / (1 + distance); }, fitness.data());
     }
 }
 

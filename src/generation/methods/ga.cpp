@@ -6,18 +6,17 @@ namespace {
 
 struct GaOptions {
     GeneticOptions genetic;
-    Normalise normalise = Normalise::exponential;
+    ApproachOptions approach;
 
     void declare(Declaration& d) {
         genetic.declare(d);
-        d.choice("normalise", normalise, {"exponential", "ratio"},
-                 "A branch distance d counts as 1.001^-d or as 1/(1+d)");
+        approach.declare(d);
     }
 };
 
 void generate_by_approach(const Task& task, const GaOptions& options) {
     evolve(task, options.genetic, [&](const Search& search, std::span<double> fitness) {
-        approach_fitness(search.misses(), search.aim().farthest_level, options.normalise, fitness);
+        approach_fitness(search.misses(), search.aim().farthest_level, options.approach, fitness);
     });
 }
 
