@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "spec/document.hpp"
+#include "spec/sources.hpp"
 
 namespace sbstlab::cli {
 namespace {
@@ -37,8 +38,8 @@ std::filesystem::path shared_files() {
 
 const Environment& environment() {
     static const Environment instance{weakly_canonical(shared_files() / "subjects"),
-                                      own_executable().parent_path(), cache_folder(),
-                                      read_document};
+                                      own_executable().parent_path(), cache_folder(), read_document,
+                                      code_digest};
     return instance;
 }
 

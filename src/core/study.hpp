@@ -17,6 +17,9 @@
 
 namespace sbstlab {
 
+struct Method;
+struct Study;
+
 /// What the program around a study provides.
 struct Environment {
     /// Holds one folder per shipped subject.
@@ -26,6 +29,8 @@ struct Environment {
     /// For what can be built again. It may not exist yet.
     std::filesystem::path cache;
     std::function<Value(const std::filesystem::path&)> read_document;
+    /// Of the code that decides the outcome of a method's runs.
+    std::function<Digest(const Study&, const Method&)> code_digest;
 };
 
 /// One item of a spec's `subjects`.
@@ -69,8 +74,6 @@ struct Limits {
     /// Long loops call this every few milliseconds or sooner.
     void check() const;
 };
-
-struct Method;
 
 /// Everything that a study needs for one run.
 struct Run {

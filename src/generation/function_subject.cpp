@@ -61,7 +61,7 @@ FunctionSubject::FunctionSubject(Manifest manifest, const Environment& environme
     if (std::filesystem::is_directory(folder / frozen_folder)) frozen_ = folder / frozen_folder;
     files_[manifest_name] = read_file(folder / manifest_name);
     open_versions(environment);
-    read_old_tests();
+    read_old_tests(environment);
     if (manifest_.feasible) {
         const auto witnesses =
             read_test_file(*manifest_.feasible, "feasible.csv", current_->inputs());
@@ -106,7 +106,7 @@ std::vector<InputCells> FunctionSubject::read_test_file(const Value& name, const
     return tests;
 }
 
-void FunctionSubject::read_old_tests() {
+void FunctionSubject::read_old_tests(const Environment& environment) {
     const auto& given = manifest_.previous_tests;
     if (given && !given->is_map()) {
         given_tests_ = read_test_file(*given, "previous_tests.csv",
@@ -116,13 +116,15 @@ void FunctionSubject::read_old_tests() {
     if (given && !previous_) given->fail("tests can be generated only for a `previous` version");
     if (!previous_) return;
     const Value recipe = given.value_or(Value::map({}, "", {}));
-    const Generator& generator =
-        find_generator(recipe.find("method").value_or(Value::scalar({}, "", "ga")));
+    const Value method = recipe.find("method").value_or(Value::scalar({}, "", "ga"));
+    const Generator& generator = find_generator(method);
     if (generator.about.compares_versions)
-        recipe.at("method").fail("this method needs a version before the previous one");
+        method.fail("this method needs a version before the previous one");
     recipe_ = {&generator, read_settings(generator.parameters, recipe, {"method", "budget"}),
                read_recipe_budget(recipe.find("budget"))};
-    digest_.add(generator.about.name)
+    digest_
+        .add(environment.code_digest(find_study(Value::scalar({}, "", study_name)),
+                                     find_method(study_name, method)))
         .add(recipe_->budget.generations.value_or(-1))
         .add(recipe_->budget.evaluations.value_or(-1));
     for (std::size_t i = 0; i < generator.parameters.size(); ++i)

@@ -59,7 +59,7 @@ private:
     void open_versions(const Environment& environment);
     std::vector<InputCells> read_test_file(const Value& name, const char* frozen_name,
                                            const InputModel& inputs);
-    void read_old_tests();
+    void read_old_tests(const Environment& environment);
     OldTests make_old_tests(const Run& run) const;
 
     Manifest manifest_;
