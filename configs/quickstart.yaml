@@ -3,7 +3,7 @@
 name: quickstart
 study: generation
 subjects: [triangle, time-difference, twenty-four, magic-square]
-seeds: 50
+seeds: 10
 budget: {generations: 200}
 methods:
   - random
@@ -16,6 +16,6 @@ methods:
     weights: {fc: 0.30, fmr: 0.35, ftr: 0.35}
   - method: function-influence
     label: FI-weights
-    weights: {simplex: 0.2}
+    weights: {simplex: 0.5}
 analysis:
   baseline: ga

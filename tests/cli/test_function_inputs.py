@@ -1,0 +1,140 @@
+"""Inputs come from the signature and the manifest, and the search is guided to them."""
+
+import pytest
+from c_subjects import generate, write_subject
+
+GUIDED = "[{method: ga, selection: tournament, mutation_rate: 0.8, patience: 100}]"
+
+EVERY_TYPE = r"""
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+typedef enum { LOW = -4, HIGH = 9 } level;
+struct node { short value; struct node *next; };
+typedef struct { const int id; char name[4]; unsigned bits : 3;
+                 union { float real; int whole; }; } item;
+static int f(bool flag, level at, int8_t tiny, uint64_t huge, const int *values, size_t count,
+             item one, const struct node *list, char *out, double grid[2][2], const char *text) {
+    int r = 0;
+    if (flag && at == LOW && tiny < -100) r++;
+    if (huge > 0xf000000000000000) r++;
+    if (count > 2 && values[count - 1] == 3) r++;
+    if (one.bits == 7 && strlen(one.name) == 3 && one.real < -1 && one.id == 42) r++;
+    if (list && list->next && list->next->value < 0) r++;
+    if (grid[1][1] > 0.75 && text[0] == 0) r++;
+    out[7] = 1;
+    return r;
+}"""
+
+
+def test_every_type_of_input(sbstlab, tmp_path):
+    manifest = """inputs:
+      values: {range: [1, 3], length: [0, 4]}
+      one: {id: [41, 42]}
+      list: {nullable: true}
+      out: {output: true, length: 8}
+      grid: [0, 1]
+    """
+    (run,) = generate(sbstlab, write_subject(tmp_path / "s", EVERY_TYPE, manifest))
+    assert run["coverage"] == 1 and run.findings == []
+    for test in run.inputs:
+        assert test["at"] in (-4, 9) and test["count"] == len(test["values"]) <= 4
+        assert len(test["one"]["name"]) < 4 and "out" not in test
+        assert all(0 <= cell <= 1 for row in test["grid"] for cell in row)
+
+
+@pytest.mark.parametrize(
+    "parameter, inputs, condition, solution",
+    [
+        ("int x", "", "x == -123456789", -123456789),
+        ("unsigned long long x", "", "x == 0x8000000000000003", 0x8000000000000003),
+        ("long x", "", "x < -0x7fffffffffffffff", -(2**63)),
+        ("double x", "x: [-1000, 1000]", "x > 3.2499999 && x < 3.2500001", pytest.approx(3.25)),
+        ("const char *x", "x: {length: [0, 8]}", '!strcmp(x, "needle")', "needle"),
+        ("int x", "", "({ switch (x) { case 7654321: return 1; } x == 7654321; })", 7654321),
+    ],
+)
+def test_distances_lead_to_needles(sbstlab, tmp_path, parameter, inputs, condition, solution):
+    code = f"#include <string.h>\nint f({parameter}) {{ if ({condition}) return 1; return 0; }}"
+    subject = write_subject(tmp_path / "s", code, f"inputs: {{{inputs}}}")
+    methods = GUIDED.replace("0.8", "0.04, mutation_per: bit")
+    runs = generate(sbstlab, subject, methods, "seeds: 8\nbudget: {generations: 1500}")
+    assert any({"x": solution} in run.inputs for run in runs)
+
+
+@pytest.mark.parametrize("targets", ["branches", "paths"])
+def test_approach_levels_lead_through_calls(sbstlab, tmp_path, targets):
+    code = """
+    static int inner(int c, int d) { if (c == 77) { if (d == 200) return 1; } return 0; }
+    static int middle(int b, int c, int d) { return b == 13 ? inner(c, d) : 0; }
+    int f(unsigned char a, unsigned char b, unsigned char c, unsigned char d) {
+        if (a != 99) return 0;
+        return middle(b, c, d);
+    }"""
+    subject = write_subject(tmp_path / "s", code, f"targets: {targets}")
+    methods = GUIDED.replace("ga,", "ga, encoding: value,")
+    for run in generate(sbstlab, subject, methods, "seeds: 5\nbudget: {generations: 500}"):
+        assert run["solved"] and run.inputs[-1] == {"a": 99, "b": 13, "c": 77, "d": 200}
+
+
+@pytest.mark.parametrize(
+    "body, bound, paths, feasible",
+    [
+        ("if (a > 1) r++; if (b > 1) r++; if (a + b > 3) r++;", 2, 8, 6),
+        ("while (a > 0) a--;", 1, 2, 2),
+        ("while (a > 0) a--;", 3, 4, 4),
+        ("while (!(a == 0 || b == 0)) a--, b--;", 1, 4, 4),
+        ("do { if (a == b) return 1; } while (a-- > 0);", 1, 4, 4),
+        ("top: if (a-- > 0) goto top;", 2, 3, 3),
+        ("for (; a > 0; a--) for (int j = b; j > 0; j--) r++;", 1, 3, 3),
+        ("switch (a) { case 0: case 1: r++; break; case 7: r--; }", 2, 4, 3),
+        ("if (a > 0) { int v[a]; v[0] = b; if (v[0]) return 1; } if (b > 1) r++;", 2, 5, 4),
+    ],
+)
+def test_paths_match_a_count_by_hand(sbstlab, tmp_path, body, bound, paths, feasible):
+    manifest = f"inputs: {{a: [0, 3], b: [0, 3]}}\ntargets: paths\nloop_bound: {bound}"
+    code = f"int f(int a, int b) {{ int r = 0; {body} return r; }}"
+    (run,) = generate(sbstlab, write_subject(tmp_path / "s", code, manifest))
+    assert (run["targets"], run["coverage"]) == (paths, feasible / paths)
+
+
+def test_several_files_headers_flags_and_setup(sbstlab, tmp_path):
+    manifest = "cflags: -DOFFSET=2 -Iinclude\nsetup: prepare\ninputs: {x: [0, 20]}"
+    code = '#include "limit.h"\nint over(int);\nint f(int x) { return over(x + OFFSET + LIMIT); }'
+    subject = write_subject(tmp_path / "s", code, manifest)
+    (subject / "subject.yaml").write_text(
+        (subject / "subject.yaml").read_text().replace("[code.c]", "[code.c, other.c]")
+    )
+    (subject / "other.c").write_text(
+        "static int goal; void prepare(void) { goal = 12; }\n"
+        "int over(int x) { if (x == goal) return 1; return 0; }"
+    )
+    (subject / "include").mkdir()
+    for limit in (1, 4):
+        (subject / "include" / "limit.h").write_text(f"#define LIMIT {limit}\n")
+        (run,) = generate(sbstlab, subject)
+        assert {"x": 10 - limit} in run.inputs and run["coverage"] == 1
+
+
+@pytest.mark.parametrize(
+    "code, manifest, expected",
+    [
+        ("int f(int a) {\nreturn a +; }", "", ["code.c:2", "expected expression"]),
+        ("int g(void);\nint f(int a) {\nreturn g(); }", "", ["code.c:3", "g is not defined"]),
+        ("int ff(int a) { return a; }", "", ["subject.yaml:2", "did you mean 'ff'"]),
+        ("int f(int side) { return 0; }", "inputs: {sid: 1}", ["yaml:4", "did you mean 'side'"]),
+        ("int f(char a) { return 0; }", "inputs:\n  a: [0, 300]", ["yaml:5", "-128 to 127"]),
+        ("int f(int a) { return 0; }", "inputs: {a: [5, 1]}", ["yaml:4", "lowest value"]),
+        ("int f(int a) { return 0; }", "targets: path", ["yaml:4", "did you mean 'paths'"]),
+        ("int f(int a) { return 0; }", "previous: [cod.c]", ["yaml:4", "did you mean 'code.c'"]),
+        ("int f(int g(int)) { return 0; }", "", ["subject.yaml", "g: null"]),
+        ("int f(int *a) { return 0; }", "inputs: {a: {length: 1e6}}", ["yaml:4", "10000 parts"]),
+        ("int f(int a) {" + "if (a) a--;" * 30 + "}", "targets: paths", ["yaml:4", "more paths"]),
+    ],
+)
+def test_a_wrong_subject_exits_2(sbstlab, tmp_path, code, manifest, expected):
+    write_subject(tmp_path / "s", code, manifest)
+    (tmp_path / "spec.yaml").write_text("study: generation\nsubjects: [./s]\nmethods: [ga]\n")
+    message = sbstlab("run", "spec.yaml", "--out", "out", expect=2).stderr
+    assert all(part in message for part in expected), message
+    assert not (tmp_path / "out").exists()
