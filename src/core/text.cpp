@@ -37,6 +37,8 @@ std::optional<WideInteger> parse_integer(std::string_view text) {
     if (const auto magnitude = parse_whole_text<std::uint64_t>(digits, hexadecimal ? 16 : 10)) {
         return negative ? -WideInteger{*magnitude} : WideInteger{*magnitude};
     }
+    // 20.000 is twenty in some countries and twenty thousand in others.
+    if (digits.size() > 4 && digits.size() < 8 && digits.ends_with(".000")) return std::nullopt;
     const auto real = parse_real(text);
     if (real && *real == std::floor(*real) && std::abs(*real) <= 1e18) {
         return static_cast<WideInteger>(*real);

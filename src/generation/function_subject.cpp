@@ -65,7 +65,7 @@ FunctionSubject::FunctionSubject(Manifest manifest, const Environment& environme
     if (manifest_.feasible) {
         const auto witnesses =
             read_test_file(*manifest_.feasible, "feasible.csv", current_->inputs());
-        if (witnesses.empty()) manifest_.feasible->fail("the file holds no inputs");
+
         feasible_ = targets_covered_by(*current_, witnesses);
         if (previous_) previously_feasible_ = targets_covered_by(*previous_, witnesses);
     }
@@ -101,6 +101,7 @@ std::vector<InputCells> FunctionSubject::read_test_file(const Value& name, const
                                                         const InputModel& inputs) {
     const auto path = frozen_ ? *frozen_ / frozen_name : manifest_.file(name);
     auto tests = read_tests(inputs, path);
+    if (tests.empty()) name.fail(path.string() + " holds no inputs");
     files_[fmt::format("{}/{}", frozen_folder, frozen_name)] = read_file(path);
     digest_.add(frozen_name).add(write_tests(inputs, tests));
     return tests;

@@ -168,10 +168,13 @@ std::string column_for(const std::string& heading, const std::vector<std::string
     return found == columns.end() ? "" : *found;
 }
 
-/// Other columns, such as an expected result, are passed over.
+/// Empty if the row is no header. Other columns, such as an expected result, are passed over.
 std::vector<std::string> read_header(const TableRow& row, const std::vector<std::string>& columns) {
     std::vector<std::string> header;
     std::set<std::string> seen;
+    if (std::ranges::any_of(row.cells,
+                            [](const auto& cell) { return parse_real(cell).has_value(); }))
+        return {};
     for (const std::string& heading : row.cells) {
         header.push_back(column_for(heading, columns));
         if (!header.back().empty() && !seen.insert(header.back()).second) {

@@ -75,7 +75,8 @@ Manifest read_manifest(const fs::path& folder, const Environment& environment) {
                          "libs", "setup", "step_limit", "heap_megabytes"});
     Manifest manifest{.folder = folder,
                       .current = {document.at("function"), document.at("sources")}};
-    if (const auto summary = document.find("summary")) manifest.summary = summary->text();
+    if (const auto summary = document.find("summary"); summary && !summary->is_empty())
+        manifest.summary = summary->text();
     if (const auto sources = document.find("previous")) {
         manifest.previous = {document.find("previous_function").value_or(manifest.current.function),
                              *sources};

@@ -52,7 +52,7 @@ TEST(Text, IntegersAreReadAsPeopleTypeThem) {
     EXPECT_TRUE(parse_integer("20_000") == 20000);
     EXPECT_TRUE(parse_integer("-0x10") == -16);
     EXPECT_TRUE(parse_integer("18446744073709551615") == UINT64_MAX);
-    for (const char* wrong : {"", "-", "1.5", "12a", "nan", "1,000", "--1"}) {
+    for (const char* wrong : {"", "-", "1.5", "12a", "nan", "1,000", "20.000", "--1"}) {
         EXPECT_FALSE(parse_integer(wrong)) << wrong;
     }
 }
