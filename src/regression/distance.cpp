@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <unordered_map>
 
 #include "regression/instructions.hpp"
@@ -14,17 +15,18 @@ namespace {
 /// Their pairs take 144 MB.
 constexpr std::size_t most_remembered_texts = 12'000;
 
-template <class Difference>
-std::uint32_t padded_distance(std::string_view a, std::string_view b,
-                              const Difference& difference) {
-    if (a.size() < b.size()) std::swap(a, b);
-    std::uint32_t sum = 0;
-    for (std::size_t i = 0; i < b.size(); ++i) sum += difference(a[i], b[i]);
-    for (std::size_t i = b.size(); i < a.size(); ++i) sum += difference(a[i], 0);
+template <class Bytes, class Difference>
+std::uint32_t sum_over(const Bytes& a, const Bytes& b, const Difference& difference) {
+    decltype(difference(0, 0)) sum = 0;
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < a.size(); ++i) sum += difference(a[i], b[i]);
     return sum;
 }
 
-constexpr auto bytes_differ = [](std::uint8_t a, std::uint8_t b) { return a != b ? 1 : 0; };
+/// A vector's count fits a byte, which spares widening it.
+constexpr auto bytes_differ = [](std::uint8_t a, std::uint8_t b) -> std::uint8_t {
+    return a != b ? 1 : 0;
+};
 constexpr auto bytes_apart = [](std::uint8_t a, std::uint8_t b) { return std::abs(a - b); };
 
 }  // namespace
@@ -78,9 +80,16 @@ Texts::Texts(const std::vector<std::string>& inputs, TextDistance distance) : di
         if (fresh) texts_.push_back(input);
         text_of_.push_back(entry->second);
     }
-    if (distance != TextDistance::edit) return;
+    if (distance != TextDistance::edit) {
+        for (const std::string& text : texts_) {
+            padded_.resize(padded_.size() + text.size() / sizeof(Bytes) + 1);
+            std::memcpy(&padded_[starts_.back()], text.data(), text.size());
+            starts_.push_back(padded_.size());
+        }
+        return;
+    }
     for (const std::string& text : texts_) {
-        Histogram& counts = histograms_.emplace_back();
+        Bytes& counts = histograms_.emplace_back();
         for (const std::uint8_t byte : text) {
             std::uint8_t& count = counts[(byte + byte / 64 * 21) % 64];
             count = std::min(count + 1, 255);
@@ -89,14 +98,25 @@ Texts::Texts(const std::vector<std::string>& inputs, TextDistance distance) : di
     if (size() <= most_remembered_texts) known_ = decltype(known_)(size() * (size() + 1) / 2);
 }
 
+/// Stops counting at `bound`.
+template <class Difference>
+std::uint32_t Texts::padded_distance(std::uint32_t a, std::uint32_t b, std::uint32_t bound,
+                                     const Difference& difference) const {
+    static constexpr Bytes zeros{};
+    std::uint32_t sum = sum_over(padded_[starts_[a]], padded_[starts_[b]], difference);
+    for (auto i = starts_[a] + 1, j = starts_[b] + 1;
+         sum < bound && (i < starts_[a + 1] || j < starts_[b + 1]); ++i, ++j) {
+        sum += sum_over(i < starts_[a + 1] ? padded_[i] : zeros,
+                        j < starts_[b + 1] ? padded_[j] : zeros, difference);
+    }
+    return sum;
+}
+
 std::uint32_t Texts::edit_distance(std::uint32_t a, std::uint32_t b, std::uint32_t bound) const {
     // A substitution moves the histograms apart by at most 2, and so does an insertion together
     // with the lengths. That rules out most pairs.
-    int apart = 0;
-    for (std::size_t i = 0; i < Histogram().size(); ++i) {
-        apart += bytes_apart(histograms_[a][i], histograms_[b][i]);
-    }
-    if (static_cast<std::uint32_t>(apart + 1) / 2 >= bound) return bound;
+    const std::uint32_t apart = sum_over(histograms_[a], histograms_[b], bytes_apart);
+    if ((apart + 1) / 2 >= bound) return bound;
     const std::string& from = texts_[a];
     const std::string& to = texts_[b];
     if ((apart + std::abs(std::ssize(from) - std::ssize(to)) + 1) / 2 >= bound) return bound;
@@ -123,8 +143,8 @@ std::uint32_t Texts::nearest(std::uint32_t text, std::span<const std::uint32_t> 
         });
     };
     const auto least_padded = [&](const auto& difference) {
-        return least([&](std::uint32_t other, std::uint32_t /*best*/) {
-            return padded_distance(texts_[text], texts_[other], difference);
+        return least([&](std::uint32_t other, std::uint32_t best) {
+            return padded_distance(text, other, best, difference);
         });
     };
     if (distance_ == TextDistance::hamming) return least_padded(bytes_differ);

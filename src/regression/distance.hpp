@@ -44,15 +44,22 @@ public:
                           std::uint32_t bound) const;
 
 private:
-    /// How often each byte value, folded to 64, occurs, up to 255.
-    struct alignas(64) Histogram : std::array<std::uint8_t, 64> {};
+    struct alignas(64) Bytes : std::array<std::uint8_t, 64> {};
 
+    template <class Difference>
+    std::uint32_t padded_distance(std::uint32_t a, std::uint32_t b, std::uint32_t bound,
+                                  const Difference& difference) const;
     std::uint32_t edit_distance(std::uint32_t a, std::uint32_t b, std::uint32_t bound) const;
 
     TextDistance distance_;
     std::vector<std::string> texts_;
     std::vector<std::uint32_t> text_of_;
-    std::vector<Histogram> histograms_;
+    /// For Hamming and Manhattan distance, the texts padded to whole vectors, and where each
+    /// starts.
+    std::vector<Bytes> padded_;
+    std::vector<std::size_t> starts_{0};
+    /// For edit distance, how often each byte value, folded to 64, occurs in a text, up to 255.
+    std::vector<Bytes> histograms_;
     /// By pair, the edit distance if some run has needed it, else 0. Empty for many texts.
     mutable std::vector<std::atomic<std::uint16_t>> known_;
 };

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <emmintrin.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <boost/align/aligned_allocator.hpp>
+#include <memory>
 #include <numeric>
 
 #include "regression/greedy.hpp"
@@ -122,43 +124,51 @@ private:
     bool vectors_count_bits_ = usable_instructions() == Instructions::avx512;
 };
 
-/// An inverted index in blocks of slots whose keys fit the first-level cache.
+/// Reading a large index at random is a quarter quicker with them. The kernel may decline.
+inline void ask_for_huge_pages(void* memory, std::size_t bytes) {
+    constexpr std::size_t huge_page = 2 << 20;
+    if (std::align(huge_page, huge_page, memory, bytes) != nullptr)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
+/// An inverted index. It is read from main memory once a round, so slots are kept as 16 bits
+/// within their block, and the next columns are fetched ahead.
 class SparseIndex {
 public:
     static constexpr double cost_in_rounds = 6;
 
     SparseIndex(const Greedy& greedy, std::span<const std::uint32_t> rows) : greedy_(greedy) {
-        // A block pays only if it holds several slots for each column.
-        const Lists& all = greedy.matrix.rows();
-        const std::size_t per_column =
-            small_block * all.items.size() / (all.size() * greedy.matrix.columns());
-        block_size_ = per_column >= 16 ? small_block : 1 << 16;
-        for (std::size_t first = 0; first < rows.size(); first += block_size_) {
-            add_block(rows.subspan(first, std::min(block_size_, rows.size() - first)));
+        for (std::size_t first = 0; first < rows.size(); first += block_size) {
+            add_block(rows.subspan(first, std::min(block_size, rows.size() - first)));
         }
     }
 
     template <class Key>
     void cover(std::uint32_t row, std::uint64_t* covered, Key* keys, int shift) {
-        fresh_.clear();
-        for (const std::uint32_t column : greedy_.matrix.rows()[row]) {
-            const std::uint64_t bit = std::uint64_t{1} << column % 64;
-            if ((covered[column / 64] & bit) == 0) fresh_.push_back(column);
-            covered[column / 64] |= bit;
+        const auto columns = greedy_.matrix.rows()[row];
+        fresh_.resize(columns.size());
+        std::size_t count = 0;
+        for (const std::uint32_t column : columns) {
+            fresh_[count] = column;
+            count += ~covered[column / 64] >> column % 64 & 1;
+            covered[column / 64] |= std::uint64_t{1} << column % 64;
         }
-        for (const Block& block : blocks_) {
-            subtract(block, keys, shift);
-            keys += block_size_;
-        }
+        fresh_.resize(count);
+        for (std::size_t i = 0; i < blocks_.size(); ++i)
+            subtract(blocks_[i], keys + i * block_size, shift);
     }
 
 private:
-    static constexpr std::size_t small_block = 8192;
-    static constexpr std::size_t lookahead = 4;
+    static constexpr std::size_t block_size = 1 << 16;
+    static constexpr std::size_t lookahead = 2;
 
     struct Block {
         std::vector<std::size_t> starts;
         std::vector<std::uint16_t> slots;
+
+        std::span<const std::uint16_t> operator[](std::uint32_t column) const {
+            return {slots.data() + starts[column], slots.data() + starts[column + 1]};
+        }
     };
 
     [[gnu::noinline]] void add_block(std::span<const std::uint32_t> rows) {
@@ -169,6 +179,8 @@ private:
             for (const std::uint32_t column : all[row]) ++starts[column + 2];
         }
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        slots.reserve(starts.back());
+        ask_for_huge_pages(slots.data(), 2 * starts.back());
         slots.resize(starts.back());
         for (std::size_t slot = 0; slot < rows.size(); ++slot) {
             for (const std::uint32_t column : all[rows[slot]]) slots[starts[column + 1]++] = slot;
@@ -176,33 +188,30 @@ private:
     }
 
     template <class Key>
-    void subtract(const Block& block, Key* keys, int shift) const {
-        const std::uint16_t* const slots = block.slots.data();
+    void subtract(const Block& block, Key* keys, int shift) {
+        lists_.resize(fresh_.size() + lookahead);
+        for (std::size_t i = 0; i < lists_.size(); ++i)
+            lists_[i] = block[fresh_[std::min(i, fresh_.size() - 1)]];
         for (std::size_t i = 0; i < fresh_.size(); ++i) {
-            if (i + 2 * lookahead < fresh_.size()) {
-                __builtin_prefetch(&block.starts[fresh_[i + 2 * lookahead]]);
+            const auto lost = static_cast<Key>(
+                (greedy_.weights.empty() ? 1 : greedy_.weights[fresh_[i]]) << shift);
+            const auto slots = lists_[i];
+            const std::uint16_t* const ahead = lists_[i + lookahead].data();
+            std::size_t at = 0;
+            for (; at + 8 <= slots.size(); at += 8) {
+                __builtin_prefetch(ahead + at);
+#pragma GCC unroll 8
+                for (std::size_t k = 0; k < 8; ++k) keys[slots[at + k]] -= lost;
             }
-            if (i + lookahead < fresh_.size()) {
-                const std::uint32_t ahead = fresh_[i + lookahead];
-                for (auto at = block.starts[ahead]; at < block.starts[ahead + 1]; at += 32) {
-                    __builtin_prefetch(slots + at);
-                }
-            }
-            const std::uint32_t column = fresh_[i];
-            const auto lost =
-                static_cast<Key>((greedy_.weights.empty() ? 1 : greedy_.weights[column]) << shift);
-            const std::uint16_t* const end = slots + block.starts[column + 1];
-#pragma GCC unroll 4
-            for (const auto* slot = slots + block.starts[column]; slot != end; ++slot) {
-                keys[*slot] -= lost;
-            }
+            __builtin_prefetch(ahead + at + 16);
+            for (; at < slots.size(); ++at) keys[slots[at]] -= lost;
         }
     }
 
     const Greedy& greedy_;
-    std::size_t block_size_ = 0;
     std::vector<Block> blocks_;
     std::vector<std::uint32_t> fresh_;
+    std::vector<std::span<const std::uint16_t>> lists_;
 };
 
 }  // namespace sbstlab::suites::gains

@@ -57,7 +57,7 @@ TEST(Greedy, EqualsANaiveOneUnderEveryRule) {
 }
 
 TEST(Greedy, FindsTheBestAmongManyBlocksOfRows) {
-    for (const auto& [tests, units] : {std::pair{600, 24}, std::pair{9000, 200}}) {
+    for (const auto& [tests, units] : {std::pair{600, 24}, std::pair{1500, 200}}) {
         Random random(tests);
         Rows rows(tests);
         for (auto& row : rows) {
@@ -68,6 +68,23 @@ TEST(Greedy, FindsTheBestAmongManyBlocksOfRows) {
         std::set<std::uint32_t> covered;
         EXPECT_EQ(rule.pick(first_tests(tests)), naive_picks(rule, first_tests(tests), covered));
     }
+}
+
+TEST(Greedy, SeesPastTheFirstBlockOfASparseIndex) {
+    // Each pair of tests shares a unit, so its second gains less once its first is taken.
+    constexpr UnitId pairs = 35'000;
+    MatrixBuilder builder;
+    for (UnitId test = 0; test < 2 * pairs; ++test) {
+        builder.add(test);
+        builder.add(2 * pairs + test % pairs);
+        builder.end_test();
+    }
+    const Matrix matrix = std::move(builder).build();
+    Order tests;
+    for (TestIndex pair = 0; pair < pairs; ++pair)
+        tests.insert(tests.end(), {pair, static_cast<TestIndex>(pair + pairs)});
+    Order expected = first_tests(2 * pairs);
+    EXPECT_TRUE((Greedy{matrix, {}, {}, Reset::never}.pick(tests)) == expected);
 }
 
 TEST(Greedy, TieAndResetRulesDiffer) {

@@ -53,6 +53,8 @@ private:
         TestIndex test = 0;
         Faults finds;
         std::size_t gain = 0;
+        /// No other choice finds any of these.
+        bool alone = false;
     };
 
     std::int64_t step_cost() const { return 1 + faults_.columns() / 256; }
@@ -70,6 +72,16 @@ private:
             };
             if (std::ranges::none_of(kept, includes)) kept.push_back(std::move(choice));
         }
+        Faults once(hidden.size());
+        Faults twice(hidden.size());
+        for (const Choice& choice : kept) {
+            twice |= once & choice.finds;
+            once |= choice.finds;
+        }
+        for (Choice& choice : kept) choice.alone = !choice.finds.intersects(twice);
+        std::ranges::stable_sort(kept, std::greater(), [](const Choice& choice) {
+            return std::pair(choice.gain, choice.alone);
+        });
         return kept;
     }
 
@@ -102,6 +114,8 @@ private:
             path_.push_back(choice.test);
             extend(hidden - choice.finds, choices, sum + hidden.count(), choice.gain);
             path_.pop_back();
+            // Its gain will never fall, so nothing that gains no more need go before it.
+            if (choice.alone) return;
         }
     }
 
