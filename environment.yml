@@ -6,8 +6,9 @@ channels:
 dependencies:
   - cmake>=3.25
   - ninja
-  - gcc_linux-64
-  - gxx_linux-64
+  # The headers of LLVM 19 do not compile with GCC 16.
+  - gcc_linux-64=14
+  - gxx_linux-64=14
   # Programs built against this glibc run on RHEL 8 and later.
   - sysroot_linux-64=2.28
   - clang=19

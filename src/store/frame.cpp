@@ -74,7 +74,7 @@ public:
     template <class Plain>
     Plain plain() {
         Plain value;
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
     std::size_t count() { return plain<std::uint32_t>(); }

@@ -40,7 +40,8 @@ JournalWriter::JournalWriter(const ResultFolder& folder, const std::string& plan
                              const Provenance& process)
     : path_(folder.journals() / (unique_token() + "-" + plan_key + ".journal")) {
     frame::append_process(heading_, seconds_since_epoch(), process);
-    thread_ = std::thread([this] { keep_writing(); });
+    frame::append_end(ending_);
+thread_ = std::thread([this] { keep_writing(); });
 }
 
 void JournalWriter::append(std::string_view records) {
@@ -55,7 +56,7 @@ void JournalWriter::append(std::string_view records) {
 void JournalWriter::close() {
     {
         const std::scoped_lock lock(mutex_);
-        if (!std::exchange(closing_, true)) frame::append_end(waiting_);
+        if (!std::exchange(closing_, true)) waiting_ += ending_;
     }
     changed_.notify_all();
     if (thread_.joinable()) thread_.join();

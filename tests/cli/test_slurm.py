@@ -202,9 +202,11 @@ def test_slurms_refusal_reaches_the_user(cluster, synthetic, tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif("SBSTLAB_KILLS" not in os.environ, reason="waits for Slurm's own clock")
 def test_slurm_itself_warns_of_the_time_limit(cluster, synthetic, tmp_path):
-    write_spec(tmp_path, {"milliseconds": 200, "manner": "sleep"}, seeds=4000)
+    write_spec(tmp_path, {"milliseconds": 200, "manner": "sleep"}, seeds=2500)
     job = cluster.submit("--nodes", 2, "--time", "2", "--no-report")
     wait_for_runs(synthetic, "out")
-    cluster.release_when_requeued(job, seconds=120)
-    synthetic("run", "spec.yaml", "--out", "out", "--threads", 64, "--no-report")
+    while wait_for(lambda: {cluster.state(job)} - {"RUNNING", "COMPLETING"}, 150) == {"PENDING"}:
+        cluster.release_when_requeued(job)
+        wait_for(lambda: cluster.state(job) != "PENDING")
     cluster.assert_as_local()
+    assert len(cluster.provenance("host")) > 2
