@@ -149,6 +149,19 @@ TEST(Comparison, AgainstAnotherFolder) {
     EXPECT_THAT(outcome.terminal, HasSubstr("3 in before, 2 match"));
 }
 
+TEST(Figures, TakeAnyNumbers) {
+    Simulated job({"converging", "huge", "constant"}, 8);
+    const auto cost = [](const Draw& draw) {
+        if (draw.subject == "constant") return 0.1;
+        return draw.seed == 1 ? 0 : std::pow(draw.subject == "huge" ? 1e35 : 1e-3, draw.seed);
+    };
+    job.results.metrics[0].censored_unless.clear();
+    EXPECT_EQ(job.add("a", cost).add("b", cost, simplex(2)).report("{}", {}).warnings, "");
+    // An exact zero keeps its place on a logarithmic axis.
+    EXPECT_THAT(job.file("figures/boxes-cost.svg"),
+                testing::AllOf(HasSubstr(">0<"), HasSubstr(">1e-")));
+}
+
 class Layouts : public testing::Test {
 protected:
     Layouts() {
@@ -180,6 +193,13 @@ TEST_F(Layouts, PoolWhenAsked) {
     EXPECT_EQ(job.row("t", {{"group", "a"}}).at("new cost mean"), "159");
     EXPECT_EQ(job.row("t", {{"group", "a"}}).at("new cost max"), "217");
     EXPECT_THAT(job.file("tables/t.md"), HasSubstr("pooled over rate"));
+}
+
+TEST_F(Layouts, PooledSettingsAreNoExtraEvidence) {
+    job.report("{'tables': {'name': 't', 'pool': 'rate', 'metrics': 'cost', 'baseline': 'ga'}}");
+    const Line line = job.row("t-tests-cost", {{"subject", "a1"}, {"method", "new"}});
+    EXPECT_EQ(line.at("n"), "7");
+    EXPECT_DOUBLE_EQ(std::stod(line.at("mean")), 4 + (4 * 100 + 3 * 200) / 7.0);
 }
 
 TEST_F(Layouts, TestAgainstTheBaselineAtTheSameValues) {

@@ -71,6 +71,13 @@ TEST(Sensitivity, GivingUpEarlyIsNotBest) {
     EXPECT_EQ(job.row("best-ga", {{"metric", "cost"}}).at("best setting"), "budget.cost=2000");
 }
 
+TEST(Sensitivity, ALabelMayMixSettingsWithAndWithoutWeights) {
+    Simulated job({"s"}, 6);
+    EXPECT_EQ(job.add("w", around(9)).add("w", around(5), simplex(1)).report("{}", {}).warnings,
+              "");
+    EXPECT_EQ(job.table("settings-w-cost").size(), 4U);
+}
+
 TEST(Sensitivity, MainEffectsInteractionsAndOneAtATime) {
     std::vector<Setting> grid;
     for (const double x : {-1, 1}) {
@@ -174,6 +181,7 @@ TEST(Correlations, AreOfSubjectMeans) {
     });
     job.report("{'correlations': {'x': 'size', 'y': 'cost'}}");
     EXPECT_EQ(job.row("correlations", {}).at("Spearman"), "1");
+    EXPECT_DOUBLE_EQ(number_in(job.row("correlations", {}), "Spearman p"), 2.0 / 24);
     EXPECT_NEAR(number_in(job.row("correlations", {}), "Pearson"), 25 / std::sqrt(5.0 * 129),
                 1e-12);
 }

@@ -40,7 +40,7 @@ json two_samples(const std::string& test, Numbers x, const Numbers& y, const jso
     if (test == "mann_whitney") return as_json(mann_whitney(Sample(x), Sample(y), options));
     if (test == "welch_t") return as_json(welch_test(Sample(x), Sample(y), options.alternative));
     if (test == "pearson") return as_json(pearson(x, y));
-    if (test == "spearman") return as_json(spearman(x, y));
+    if (test == "spearman") return as_json(spearman(x, y, false));
     if (test == "z") {
         const auto run = given["usevar"] == "pooled" ? pooled_z_test : z_test;
         return as_json(run(Sample(x), Sample(y), options.alternative));

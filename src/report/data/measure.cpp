@@ -10,6 +10,17 @@
 
 namespace sbstlab::report {
 
+namespace {
+
+/// Two of the ways to split n + m runs are the most extreme.
+double least_exact_p(std::size_t n, std::size_t m) {
+    double p = 2;
+    for (std::size_t i = 1; i <= std::min(n, m) && p > 0; ++i) p *= 1.0 * i / (n + m + 1 - i);
+    return p;
+}
+
+}  // namespace
+
 stats::Successes Measured::successes(const Metric& metric) const {
     const std::size_t failures = metric.kind == Metric::Kind::flag
                                      ? std::ranges::count(sample.sorted(), 0.0)
@@ -105,6 +116,10 @@ Comparison compare(const Measured& own, const Measured& baseline, const Metric& 
         deciding == Test::mann_whitney ? result.a12.value - 0.5 : result.result(deciding).statistic;
     const bool equal = x.constant() && y.constant() && x.mean() == y.mean();
     result.finding = equal ? Comparison::Finding::equal : Comparison::Finding::undetected;
+    if (!equal && deciding == Test::mann_whitney &&
+        least_exact_p(x.size(), y.size()) > rules.alpha) {
+        result.finding = Comparison::Finding::untestable;
+    }
     if (equal && x.mean() > cap) result.finding = Comparison::Finding::capped;
     if (equal) result.p = 1;
     return result;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <unordered_map>
 
 namespace sbstlab::report {
@@ -28,14 +29,20 @@ std::vector<Rows> well_run_settings(const Runs& runs, RowSpan rows) {
 
 std::vector<SweptFactor> swept_factors(const Runs& runs, RowSpan settings) {
     std::vector<SweptFactor> factors;
+    std::set<std::string> seen;
     for (const Factor* column : runs.parameters()) {
         const std::string name = parameter_of(*column);
         if (!column->varies_in(settings)) continue;
-        if (std::ranges::count(factors, name, &SweptFactor::name) > 0) continue;
-        const bool mixture = std::ranges::count(runs.results().mixtures, name) > 0;
-        Factors columns = mixture ? runs.named("param." + name) : Factors{column};
-        std::erase_if(columns,
-                      [&](const Factor* c) { return mixture && c->text(settings[0]).empty(); });
+        if (!seen.insert(name).second) continue;
+        Factors columns;
+        std::ranges::copy_if(runs.parameters(), std::back_inserter(columns), [&](const Factor* c) {
+            return parameter_of(*c) == name &&
+                   (c->varies_in(settings) || !c->text(settings[0]).empty());
+        });
+        // Under one label, only some settings may have weights.
+        const auto unweighted = [&](auto row) { return column->text(row).empty(); };
+        const bool mixture = std::ranges::count(runs.results().mixtures, name) > 0 &&
+                             std::ranges::none_of(settings, unweighted);
         const Groups groups(settings, columns);
         const auto twin = std::ranges::find_if(factors, [&](const SweptFactor& other) {
             return !mixture && !other.mixture && other.levels.of == groups.membership();
@@ -45,7 +52,7 @@ std::vector<SweptFactor> swept_factors(const Runs& runs, RowSpan settings) {
                 {name, columns, mixture, {groups.membership(), groups.size()}, groups.examples()});
         } else {
             twin->name += " & " + name;
-            twin->columns.push_back(column);
+            twin->columns.insert(twin->columns.end(), columns.begin(), columns.end());
         }
     }
     return factors;
@@ -57,6 +64,7 @@ void put_central_first(const Sweep& sweep, std::vector<std::size_t>& tied) {
     for (const SweptFactor& factor : sweep.factors) {
         for (const Factor* column : factor.columns) {
             std::vector<double> values;
+            values.reserve(tied.size());
             for (const std::size_t i : tied) values.push_back(column->number(sweep.settings[i]));
             const double mean = stats::mean_of(values);
             if (std::isnan(mean)) continue;

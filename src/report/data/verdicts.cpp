@@ -97,6 +97,7 @@ public:
         for (std::size_t place = 0; place < places_.size(); ++place)
             add_trials(reading, place, trials);
         std::vector<Comparison*> family;
+        family.reserve(trials.size());
         for (Trial& trial : trials) family.push_back(&trial.comparison);
         decide(family, analysis_.rules);
         Judgement result{describe(reading.parameters, reading.row)};

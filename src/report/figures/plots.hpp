@@ -116,7 +116,7 @@ void add_figures(Section& section, const std::string& name, const std::string& c
         figure.name = shown > page ? name + "-" + std::to_string(first / page + 1) : name;
         figure.caption = caption;
         figure.continues = first > 0;
-        if (first + page == most_panels) figure.caption += " Choose further subjects with --where.";
+
         section.figures.push_back(std::move(figure));
     }
 }

@@ -94,9 +94,9 @@ std::string html_grid(const Sheet& sheet) {
                             span.heading.empty() ? "" : " class=span", html_text(span.heading));
     }
     html += "<tr>";
-    std::vector<std::string> rows;
-    for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
-        rows.emplace_back(sheet.starts_block(i) ? "<tr class=block>" : "<tr>");
+    std::vector<std::string> rows(sheet.rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        rows[i] = sheet.starts_block(i) ? "<tr class=block>" : "<tr>";
     }
     for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
         const bool numeric = sheet.numeric(j);

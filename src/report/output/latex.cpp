@@ -123,10 +123,9 @@ std::string latex_float(const Sheet& sheet, std::size_t part) {
     tex += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
            latex_head(sheet);
     for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
-        std::vector<std::string> cells;
-        for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-            cells.push_back(sheet.repeats(i, j) ? ""
-                                                : latex_cell(sheet.cell(i, j), sheet.is_key(j)));
+        std::vector<std::string> cells(sheet.columns.size());
+        for (std::size_t j = 0; j < cells.size(); ++j) {
+            if (!sheet.repeats(i, j)) cells[j] = latex_cell(sheet.cell(i, j), sheet.is_key(j));
         }
         tex += fmt::format("{}{} \\\\\n", sheet.starts_block(i) ? "\\addlinespace\n" : "",
                            fmt::join(cells, " & "));
@@ -140,13 +139,13 @@ void add_macros(const Table& table, std::vector<std::string>& macros) {
     const Sheet sheet(table, Reach::page);
     UniqueNames column_names;
     UniqueNames row_names;
-    std::vector<std::string> columns;
-    for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-        columns.push_back(column_names(slug(full_heading(sheet.column(j)))));
+    std::vector<std::string> columns(sheet.columns.size());
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+        columns[j] = column_names(slug(full_heading(sheet.column(j))));
     }
     for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
-        std::vector<std::string> keys;
-        for (std::size_t j = 0; j < table.keys; ++j) keys.push_back(slug(sheet.cell(i, j).text));
+        std::vector<std::string> keys(table.keys);
+        for (std::size_t j = 0; j < table.keys; ++j) keys[j] = slug(sheet.cell(i, j).text);
         const std::string row = row_names(fmt::to_string(fmt::join(keys, "/")));
         for (std::size_t j = table.keys; j < columns.size(); ++j) {
             const Cell& cell = sheet.cell(i, j);

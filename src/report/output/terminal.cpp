@@ -59,9 +59,9 @@ std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j, std:
 
 /// Wide enough that each group's heading fits over its columns.
 std::vector<std::size_t> terminal_widths(const Sheet& sheet) {
-    std::vector<std::size_t> widths;
-    for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-        widths.push_back(display_width(terminal_column(sheet, j, 0)[0]));
+    std::vector<std::size_t> widths(sheet.columns.size());
+    for (std::size_t j = 0; j < widths.size(); ++j) {
+        widths[j] = display_width(terminal_column(sheet, j, 0)[0]);
     }
     for (const Sheet::Span& span : sheet.spans()) {
         const auto first = widths.begin() + span.first;

@@ -46,8 +46,7 @@ Check weakest_check(const Claim& claim, const Judgement& judgement) {
     });
 }
 
-Row verdict_row(const Claim& claim, const Judgement& judgement) {
-    const Check check = weakest_check(claim, judgement);
+Row verdict_row(const Claim& claim, const Judgement& judgement, const Check& check) {
     const char* amount = claim.kind == Claim::Kind::value ? "mean" : "gain";
     return {
         {word_cell(claim.name), verdict_cell(judgement.verdict), holds_cell(judgement),
@@ -144,7 +143,10 @@ std::size_t add_claims(const Inquiry& inquiry, Document& document) {
     for (const Claim& claim : analysis.claims) {
         const std::vector<Judgement> judgements = judge(claim, inquiry.runs, analysis);
         const Judgement& headline = judgements[0];
-        section.tables[0].rows.push_back(verdict_row(claim, headline));
+        const Check weakest = weakest_check(claim, headline);
+        section.tables[0].rows.push_back(verdict_row(claim, headline, weakest));
+        if (std::isnan(weakest.amount.value))
+            section.tables[0].notes.push_back(fmt::format("'{}': {}.", claim.name, weakest.remark));
         for (const Check& check : headline.checks)
             section.tables[1].rows.push_back(check_row(claim, check));
         const std::string readings = add_readings(claim, judgements, section.tables[2]);

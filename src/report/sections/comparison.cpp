@@ -14,6 +14,7 @@ namespace sbstlab::report {
 namespace {
 
 constexpr std::size_t most_boxes = 30;
+constexpr std::size_t most_tiles = 17;
 
 class ComparisonWriter {
 public:
@@ -45,6 +46,10 @@ public:
         for (const Scores& scores : scores_) add_boxes(scores, section);
         if (capped != scores_.end()) add_survival_figure(*capped, section);
         document.sections.push_back(std::move(section));
+        if (lineup_.contenders.size() > most_tiles || lineup_.subjects.size() > most_panels) {
+            document.sections.back().paragraphs.emplace_back(
+                "Figures show only the first subjects and methods. Choose others with --where.");
+        }
         if (!lineup_.baseline) document.cautions.push_back(introduction());
         add_standings(inquiry_, scores_,
                       reach_ == Reach::page && inquiry_.analysis.tables.empty() ? Reach::terminal
@@ -262,7 +267,7 @@ private:
         Names texts;
         for (std::size_t s = 0; s < std::min(lineup_.subjects.size(), most_panels); ++s) {
             panel.rows.push_back(lineup_.subjects[s]);
-            for (std::size_t c = 0; c < std::min<std::size_t>(lineup_.contenders.size(), 17); ++c) {
+            for (std::size_t c = 0; c < std::min(lineup_.contenders.size(), most_tiles); ++c) {
                 if (c == lineup_.baseline) continue;
                 if (s == 0) panel.columns.push_back(lineup_.contenders[c].name);
                 const Comparison* result = scores.comparison(s, c);

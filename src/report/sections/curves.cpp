@@ -46,6 +46,7 @@ public:
             }
         }
         std::vector<std::size_t> rows;
+        rows.reserve(contender_of.size());
         for (const auto& [row, contender] : contender_of) rows.push_back(row);
         const auto details = inquiry_.runs.results().read_details(table_, rows);
         const auto& metrics = inquiry_.runs.results().metrics;

@@ -75,6 +75,19 @@ private:
     Factor variants_;
 };
 
+/// Pooled settings share their seeds, so their runs are not independent. A test takes one run for
+/// each subject and seed, spread evenly over the settings.
+Rows independent_runs(const Runs& runs, RowSpan rows) {
+    if (!runs.setting().varies_in(rows)) return {rows.begin(), rows.end()};
+    const Groups seeds(rows, {&runs.subject(), &runs.seed(), &runs.method()});
+    Rows kept(seeds.size());
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        const std::size_t settings = seeds[i].size();
+        kept[i] = seeds[i][settings <= kept.size() ? i % settings : i * settings / kept.size()];
+    }
+    return kept;
+}
+
 /// The baseline's runs, split like the table by subject and by the parameters that it sweeps.
 class Reference {
 public:
@@ -196,8 +209,13 @@ private:
         const Reference reference(inquiry_, layout_, keys, rows_);
         const Gauge gauge(inquiry_.runs, metric);
         std::vector<Measured> baselines(reference.groups().size() + 1);
-        in_parallel(baselines.size() - 1,
-                    [&](std::size_t i) { baselines[i] = gauge.measure(reference.groups()[i]); });
+        in_parallel(baselines.size() - 1, [&](std::size_t i) {
+            baselines[i] = gauge.measure(independent_runs(inquiry_.runs, reference.groups()[i]));
+        });
+        std::vector<Measured> own(pivot_.cells().size());
+        in_parallel(own.size(), [&](std::size_t i) {
+            own[i] = gauge.measure(independent_runs(inquiry_.runs, pivot_.cells()[i]));
+        });
         std::vector<Contrast> contrasts;
         std::vector<std::size_t> tested;
         for (const std::size_t i : pivot_.reading_order()) {
@@ -206,7 +224,7 @@ private:
             contrasts.push_back(
                 {subject_of(cell),
                  {},
-                 &measured_.back()[i],
+                 &own[i],
                  &baselines[reference.group_for(cell[0]).value_or(baselines.size() - 1)]});
             for (const Factor* key : keys) contrasts.back().keys.push_back(key_cell(*key, cell[0]));
             tested.push_back(i);
@@ -218,6 +236,8 @@ private:
         for (const Factor* key : keys) headings.push_back(short_name(key->name));
         Table table = tests_table(headings, contrasts, metric, rules_);
         table.name = slug(layout_.name + "-tests-" + metric.name);
+        if (!layout_.pool.empty())
+            table.notes.emplace_back("Of pooled settings, a test takes one run for each seed.");
         if (contrasts.size() > most_terminal_contrasts) table.reach = Reach::page;
         table.title = fmt::format("{}: tests of {} against {}", layout_.title,
                                   with_direction(metric), baseline_name());
@@ -226,6 +246,7 @@ private:
 
     std::vector<std::string> notes() const {
         std::vector<std::string> words;
+        words.reserve(layout_.statistics.size());
         for (const Statistic statistic : layout_.statistics) words.push_back(name_of(statistic));
         std::size_t fewest = rows_.size();
         std::size_t most = 0;
