@@ -22,13 +22,14 @@ struct RowQueues {
             std::ranges::stable_sort(ranks, {},
                                      [&](auto rank) { return greedy.costs[candidates[rank]]; });
         }
-        for (auto rank = ranks.rbegin(); rank != ranks.rend(); ++rank) {
-            const std::uint32_t row = greedy.matrix.row_of(candidates[*rank]);
-            next[*rank] = std::exchange(head[row], *rank);
-            if (const std::uint32_t behind = next[*rank]; behind != no_rank) {
+        std::ranges::reverse(ranks);
+        for (const std::uint32_t rank : ranks) {
+            const std::uint32_t row = greedy.matrix.row_of(candidates[rank]);
+            next[rank] = std::exchange(head[row], rank);
+            if (const std::uint32_t behind = next[rank]; behind != no_rank) {
                 const bool as_cheap = greedy.costs.empty() || greedy.costs[candidates[behind]] ==
-                                                                  greedy.costs[candidates[*rank]];
-                if (as_cheap) alike[*rank] += alike[behind];
+                                                                  greedy.costs[candidates[rank]];
+                if (as_cheap) alike[rank] += alike[behind];
             } else if (const std::int64_t total = greedy.total(row); total > 0) {
                 rows.push_back(row);
                 totals.push_back(total);

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstring>
 #include <unordered_map>
+#include <utility>
 
 #include "core/table.hpp"
 #include "core/text.hpp"
@@ -84,9 +85,9 @@ void for_each_id(std::string_view line, const Location& where, const Add& add) {
         } else if (is_id_separator(*at)) {
             ++at;
         } else {
-            const std::string_view token(at, std::find_if(at, end, is_id_separator));
-            at += token.size();
-            const auto [stop, error] = std::from_chars(token.data(), at, id);
+            const char* const start = std::exchange(at, std::find_if(at, end, is_id_separator));
+            const std::string_view token(start, at);
+            const auto [stop, error] = std::from_chars(start, at, id);
             if (error != std::errc() || stop != at) {
                 throw InputError(where, fmt::format("'{}' is not an id (a whole number from 0 to "
                                                     "2^64 - 1)",

@@ -126,6 +126,7 @@ def test_junit_alone_makes_a_suite_from_which_nothing_is_dropped(sbstlab, tmp_pa
     [
         ("test,3,7\na,1,0\nb,0,0\nc,2,1\n", []),
         ("\ufeffCoverage 2027;;\r\n;;\r\n;3;7\r\na;x;\r\nb;;\r\nc;TRUE;1\r\n", []),
+        (",test,3,7,Sum\n,a,1,0,1\n,b,0,0,0\n,c,1,1,2\n,Total,2,1,3\n", []),
         ("unit,a,b,c\n3,1,0,1\n7,0,0,1\n", ["--transpose"]),
         ("test\tline\na\t3\nb\t\nc\t7\nc\t3\n", ["--pairs"]),
     ],

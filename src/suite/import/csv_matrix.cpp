@@ -57,11 +57,48 @@ TableShape shape_by_first_row(const TableRow& row) {
             corner || (marks && !is_plain_mark(cells[0]))};
 }
 
-TableShape shape_of(const std::filesystem::path& path) {
+/// Visits a labelled table without the empty columns to its left.
+class IndentedTable {
+public:
+    explicit IndentedTable(const std::filesystem::path& path) : path_(path) {
+        bool labelled = false;
+        for_each_row(path, [&](const TableRow& row) {
+            if (is_title_row(row.cells)) return;
+            const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
+            indent_ = std::min(indent_, first - row.cells.begin());
+            labelled = labelled || !is_plain_mark(*first);
+        });
+        if (!labelled) indent_ = 0;
+    }
+
+    const std::filesystem::path& path() const { return path_; }
+
+    void visit(const std::function<void(const TableRow&)>& visit_row) const {
+        for_each_row(path_, [&](const TableRow& row) {
+            if (indent_ == 0 || !row.cells[0].empty()) {
+                visit_row(row);
+            } else {
+                visit_row({row.where, {row.cells.begin() + indent_, row.cells.end()}});
+            }
+        });
+    }
+
+private:
+    std::filesystem::path path_;
+    std::ptrdiff_t indent_ = PTRDIFF_MAX;
+};
+
+/// A spreadsheet's last row or column of sums would look like a test that covers everything.
+bool is_total(const std::string& label) {
+    const std::string word = lower_case(label);
+    return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
+
+TableShape shape_of(const IndentedTable& table) {
     TableShape shape;
     std::size_t rows = 0;
     std::size_t labels = 0;
-    for_each_row(path, [&](const TableRow& row) {
+    table.visit([&](const TableRow& row) {
         if (shape.first_line == 0) {
             if (!is_title_row(row.cells)) shape = shape_by_first_row(row);
             return;
@@ -69,7 +106,7 @@ TableShape shape_of(const std::filesystem::path& path) {
         ++rows;
         labels += is_plain_mark(row.cells[0]) ? 0 : 1;
     });
-    if (shape.first_line == 0) throw InputError({path.string(), 1}, "found no table");
+    if (shape.first_line == 0) throw InputError({table.path().string(), 1}, "found no table");
     // A few words in a column of marks are stray tokens.
     shape.row_labels |= 2 * labels > rows;
     return shape;
@@ -100,10 +137,11 @@ struct MarkedTable {
 };
 
 MarkedTable read_wide_table(const std::filesystem::path& path) {
-    const TableShape shape = shape_of(path);
+    const IndentedTable file(path);
+    const TableShape shape = shape_of(file);
     const std::size_t first = shape.row_labels ? 1 : 0;
     MarkedTable table{{}, std::vector<std::string>(shape.width - first)};
-    for_each_row(path, [&](const TableRow& row) {
+    file.visit([&](const TableRow& row) {
         const auto& cells = row.cells;
         if (row.where.line < shape.first_line) return;
         if (cells.size() != shape.width) {
@@ -112,9 +150,10 @@ MarkedTable read_wide_table(const std::filesystem::path& path) {
         }
         if (row.where.line == shape.first_line && shape.header) {
             table.columns.assign(cells.begin() + static_cast<std::ptrdiff_t>(first), cells.end());
+            if (!table.columns.empty() && is_total(table.columns.back())) table.columns.pop_back();
             return;
         }
-        for (std::size_t i = first; i < cells.size(); ++i) {
+        for (std::size_t i = first; i < first + table.columns.size(); ++i) {
             const auto mark = cell_mark(cells[i]);
             if (!mark || (cells.size() == 2 && !is_plain_mark(cells[i]))) {
                 throw InputError(
@@ -128,6 +167,11 @@ MarkedTable read_wide_table(const std::filesystem::path& path) {
         table.marks.end_list();
         table.rows.push_back(shape.row_labels ? cells[0] : "");
     });
+    if (!table.rows.empty() && is_total(table.rows.back())) {
+        table.rows.pop_back();
+        table.marks.starts.pop_back();
+        table.marks.items.resize(table.marks.starts.back());
+    }
     return table;
 }
 
