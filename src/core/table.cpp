@@ -95,9 +95,11 @@ void for_each_row(const std::filesystem::path& path,
     for (const char* at = text.data(); at != end;) {
         const char* const start = at;
         row.cells.clear();
-        do {
+        for (bool more = true; more;) {
             row.cells.push_back(parse_cell(at, end, separator));
-        } while (at != end && *at++ == separator);
+            more = at != end && *at == separator;
+            if (at != end) ++at;
+        }
         if (!std::ranges::all_of(row.cells, &std::string::empty)) visit(row);
         row.where.line += static_cast<int>(std::count(start, at, '\n'));
     }
