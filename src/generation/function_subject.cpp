@@ -59,15 +59,21 @@ FunctionSubject::FunctionSubject(Manifest manifest, const Environment& environme
     : manifest_(std::move(manifest)) {
     const auto& folder = manifest_.folder;
     if (std::filesystem::is_directory(folder / frozen_folder)) frozen_ = folder / frozen_folder;
+    if (frozen_) manifest_.working_folder = read_file(*frozen_ / "origin");
+    files_[fmt::format("{}/origin", frozen_folder)] = manifest_.working_folder;
+    if (!std::filesystem::is_directory(manifest_.working_folder))
+        manifest_.working_folder = std::filesystem::absolute(folder);
     files_[manifest_name] = read_file(folder / manifest_name);
     open_versions(environment);
     read_old_tests(environment);
     if (manifest_.feasible) {
-        const auto witnesses =
-            read_test_file(*manifest_.feasible, "feasible.csv", current_->inputs());
+        auto witnesses = read_test_file(*manifest_.feasible, "feasible.csv", current_->inputs());
 
         feasible_ = targets_covered_by(*current_, witnesses);
-        if (previous_) previously_feasible_ = targets_covered_by(*previous_, witnesses);
+        if (previous_) {
+            follow_renames(current_->inputs(), previous_->inputs(), witnesses);
+            previously_feasible_ = targets_covered_by(*previous_, witnesses);
+        }
     }
 }
 
@@ -90,8 +96,11 @@ void FunctionSubject::open_versions(const Environment& environment) {
     if (previous_error) std::rethrow_exception(previous_error);
     digest_.add(current_->built().digest);
     if (!previous_) return;
-    const std::string rate = frozen_ ? read_file(*frozen_ / "change_rate")
-                                     : fmt::to_string(sbstlab::change_rate(manifest_));
+    const std::string rate =
+        frozen_
+            ? read_file(*frozen_ / "change_rate")
+            : fmt::to_string(sbstlab::change_rate(manifest_.folder, previous_->description().files,
+                                                  current_->description().files));
     files_[fmt::format("{}/change_rate", frozen_folder)] = rate;
     change_rate_ = parse_real(rate).value_or(not_applicable);
     digest_.add(previous_->built().digest).add(rate);
@@ -162,6 +171,7 @@ OldTests FunctionSubject::make_old_tests(const Run& run) const {
     }
     old.count = tests.size();
     append_genomes((previous_ ? previous_ : current_)->inputs(), tests, old.previous_genomes);
+    if (previous_) follow_renames(previous_->inputs(), current_->inputs(), tests);
     append_genomes(current_->inputs(), tests, old.genomes);
     return old;
 }

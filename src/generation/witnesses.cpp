@@ -43,10 +43,10 @@ std::size_t survey(const FunctionSubject& subject, const Version& version, std::
         // Written as the current version reads them, which is how the file is read back.
         std::vector<Word> genome;
         const InputModel& current = subject.current().version.inputs();
-        append_genomes(current,
-                       std::array{to_cells(version.inputs(),
-                                           &search.test_genomes()[i * version.genome_width()])},
-                       genome);
+        std::array found{
+            to_cells(version.inputs(), &search.test_genomes()[i * version.genome_width()])};
+        follow_renames(version.inputs(), current, found);
+        append_genomes(current, found, genome);
         InputCells cells = to_cells(current, genome.data());
         if (std::ranges::find(tests, cells) == tests.end()) tests.push_back(std::move(cells));
     }

@@ -6,14 +6,15 @@ namespace sbstlab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType::Field, name, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType, kind, spelling, bits, is_signed, is_character,
-                                   is_constant, enumerators, element, length, fields)
+                                   is_constant, is_written_as_array, enumerators, element, length,
+                                   fields)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, result, parameters, types)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Condition, function, line, column, text, false_is_branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowNode, condition, callees, next)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerprint, flow)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ForeignUse, name, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions, files, foreign,
-                                   missing_function, defined_functions)
+                                   frees_memory, missing_function, defined_functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentRequest, sources, flags, function, setup, driver,
                                    driver_source, constants, path_table, path_strides, path_starts,
                                    output)

@@ -22,6 +22,8 @@ struct CType {
     /// Plain `char`, of which strings are made.
     bool is_character = false;
     bool is_constant = false;
+    /// A pointer parameter declared with brackets.
+    bool is_written_as_array = false;
     std::map<std::string, std::int64_t> enumerators;
     /// Of an array or a pointer.
     int element = 0;
@@ -91,6 +93,8 @@ struct Description {
     std::vector<std::string> files;
     /// If there is any, the subject runs in the sandbox.
     std::vector<ForeignUse> foreign;
+    /// Its inputs must then be blocks of the heap.
+    bool frees_memory = false;
     /// Set instead of the above if the sources do not define the function asked for.
     std::string missing_function;
     std::vector<std::string> defined_functions;

@@ -75,13 +75,10 @@ INLINED static inline void finish_execution(bool returned) {
         batch->features[execution * sbst_feature_words + word] = sbst_features[word];
         sbst_features[word] = 0;
     }
-    const bool kept_state = restore_globals();
-    const bool left_blocks = reset_heap();
+    if (returned && has_leaked()) sbst_note(SBST_LEAKED);
+    if (restore_globals() && returned && !sbst_has_setup) sbst_note(SBST_KEPT_STATE);
+    reset_heap();
     reset_libc();
-    if (!returned || sbst_has_setup) return;
-    if (kept_state) sbst_note(SBST_KEPT_STATE);
-    /* Blocks that a global or the caller may still reach are no leak. */
-    if (left_blocks && !kept_state && !sbst_may_return_memory) sbst_note(SBST_LEAKED);
 }
 
 static void execute_remaining(void) {

@@ -6,6 +6,7 @@
 /* Stands before each block, where the shadow keeps the subject out. */
 struct block {
     uint64_t size;
+    /* While in use: the block itself if it is an input, else null. */
     struct block* next_free;
 };
 
@@ -43,7 +44,7 @@ void* sbst_libc_malloc(size_t size) {
     if (size >> 47) return NULL;
     struct block* const block = take_block(size);
     charge_for_bytes(size, call_site);
-    block->size = size;
+    *block = (struct block){size};
     ++live_blocks;
     shadow_of(block + 1)[-1] = BLOCK_HEADER;
     memset(shadow_of(block + 1), SBST_READABLE | SBST_WRITABLE, size);
@@ -72,9 +73,9 @@ void sbst_libc_free(void* memory) {
     uint64_t size = block->size;
     memset(shadow_of(memory) - 1, 0, size + 1);
     struct block** const list = &free_blocks[size_class(&size)];
+    if (block->next_free != block) --live_blocks;
     block->next_free = *list;
     *list = block;
-    --live_blocks;
 }
 
 void* sbst_libc_realloc(void* memory, size_t size) {
@@ -101,13 +102,30 @@ void* sbst_libc_realloc(void* memory, size_t size) {
     return moved;
 }
 
-/* True if blocks were still allocated. */
-INLINED static inline bool reset_heap(void) {
-    if (sbst_heap_size == 0 || heap_used == 0) return false;
-    const bool leaked = live_blocks > 0;
+/* For a subject that may free its inputs. Keeping them is no leak. */
+void* sbst_allocate_input(const void* content, uint64_t size) {
+    void* const memory = memcpy(sbst_libc_malloc(size), content, size);
+    block_of(memory)->next_free = block_of(memory);
+    --live_blocks;
+    return memory;
+}
+
+/* Blocks that the caller or a global may still reach are no leak. */
+INLINED static inline bool has_leaked(void) {
+    if (sbst_heap_size == 0 || live_blocks == 0 || sbst_may_return_memory) return false;
+    for (uint64_t i = 0; i < sbst_global_count && sbst_globals[i].writable; ++i) {
+        const uintptr_t* const words = (const uintptr_t*)sbst_globals[i].start;
+        for (uint64_t word = 0; word < sbst_globals[i].size / sizeof *words; ++word) {
+            if (words[word] - (uintptr_t)sbst_heap <= heap_used) return false;
+        }
+    }
+    return true;
+}
+
+INLINED static inline void reset_heap(void) {
+    if (sbst_heap_size == 0 || heap_used == 0) return;
     memset(shadow_of(sbst_heap), 0, heap_used);
     /* No block in use is larger than all of them together. */
     memset((void*)free_blocks, 0, (size_class(&heap_used) + 1) * sizeof(struct block*));
     heap_used = live_blocks = 0;
-    return leaked;
 }

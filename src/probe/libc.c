@@ -35,6 +35,11 @@ static const char* string(const char* text) {
     return text;
 }
 
+void sbst_check_printed(const char* text, uint32_t site) {
+    call_site = site;
+    if (text != NULL) string(text);
+}
+
 /* Of the last comparison of strings: 0 if they were equal. */
 static uint64_t text_distance;
 
@@ -168,12 +173,41 @@ CHARACTER_CLASS(isxdigit)
 int sbst_libc_tolower(int c) { return tolower(c); }
 int sbst_libc_toupper(int c) { return toupper(c); }
 
+/* Compares as glibc's qsort does. That one would leak its buffer at a finding in `order`. */
+static void merge_sort(char* items, size_t count, size_t size,
+                       int (*order)(const void*, const void*), char* spare) {
+    if (count < 2) return;
+    char* const middle = items + count / 2 * size;
+    merge_sort(items, count / 2, size, order, spare);
+    merge_sort(middle, count - count / 2, size, order, spare);
+    char* merged = spare;
+    for (char *left = items, *right = middle; left < middle; merged += size) {
+        char** const next =
+            right == items + count * size || order(left, right) <= 0 ? &left : &right;
+        memcpy(merged, *next, size);
+        *next += size;
+    }
+    memcpy(items, spare, merged - spare);
+}
+
 void sbst_libc_qsort(void* items, size_t count, size_t size,
                      int (*order)(const void*, const void*)) {
     size_t total;
     sbst_require(!__builtin_mul_overflow(count, size, &total), SBST_BAD_WRITE, call_site);
     sbst_check_call((const void*)order, call_site);
-    qsort(writable(items, total), count, size, order);
+    const uint64_t mark = sbst_stack_mark();
+    merge_sort(writable(items, total), count, size, order, sbst_push(count, size, 16, call_site));
+    sbst_pop(mark);
+}
+
+static bool limits_a_string(const char* format) {
+    for (const char* dot = format; (dot = strchr(dot, '.')) != NULL; ++dot) {
+        const char* flags = dot;
+        while (flags > format && strchr("-0123456789", flags[-1]) != NULL) --flags;
+        if (flags > format && flags[-1] == '%' && dot[1 + strspn(dot + 1, "0123456789")] == 's')
+            return true;
+    }
+    return false;
 }
 
 static void check_format(const char* format, va_list arguments) {
@@ -183,11 +217,12 @@ static void check_format(const char* format, va_list arguments) {
     for (size_t i = 0; i < count; ++i) {
         /* NOLINTBEGIN(bugprone-branch-clone): the types differ */
         if (types[i] & PA_FLAG_PTR) {
-            writable(va_arg(arguments, void*), sizeof(int));
+            writable(va_arg(arguments, void*),
+                     types[i] & (PA_FLAG_LONG | PA_FLAG_LONG_LONG) ? 8 : 4);
         } else if (types[i] == PA_STRING || types[i] == PA_WSTRING) {
             /* With a precision, the text need not end inside its object. */
             const char* const text = va_arg(arguments, const char*);
-            if (text != NULL) sbst_libc_strnlen(text, strchr(format, '.') ? 1 : SIZE_MAX);
+            if (text != NULL) sbst_libc_strnlen(text, limits_a_string(format) ? 1 : SIZE_MAX);
         } else if (types[i] == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) {
             (void)va_arg(arguments, long double);
         } else if (types[i] == PA_DOUBLE) {
@@ -208,6 +243,7 @@ static int format_into(char* to, size_t limit, const char* format, va_list argum
     const int length = vsnprintf(NULL, 0, format, copy);
     va_end(copy);
     if (length < 0) return length;
+    charge_for_bytes(length, call_site);
     const size_t size = (size_t)length < limit ? (size_t)length + 1 : limit;
     return vsnprintf(writable(to, size), size, format, arguments);
 }
@@ -249,13 +285,11 @@ INLINED static inline void reset_libc(void) { random_is_seeded = false; }
 
 #define ENDS_AS(name, ending, parameters) \
     void sbst_libc_##name parameters { sbst_fail(ending, call_site); }
-/* NOLINTBEGIN(bugprone-reserved-identifier): the names are the C library's */
 ENDS_AS(exit, SBST_EXIT, (int status))
 ENDS_AS(_exit, SBST_EXIT, (int status))
 ENDS_AS(_Exit, SBST_EXIT, (int status))
 ENDS_AS(abort, SBST_ABORT, (void))
 ENDS_AS(__assert_fail, SBST_ABORT, (const char* claim, const char* file, int line, const char* in))
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 int sbst_libc_raise(int signal) {
     sbst_require(signal == 0, SBST_CRASH, call_site);

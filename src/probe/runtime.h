@@ -2,7 +2,7 @@
  * before it is optimised. The instrumenter calls the functions that are not static. */
 #pragma once
 
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -52,6 +52,9 @@ _Noreturn void sbst_fail(uint32_t ending, uint32_t site);
 void sbst_note(uint32_t note);
 void sbst_check(const void* start, uint64_t size, uint32_t access, uint32_t site);
 void sbst_check_call(const void* function, uint32_t site);
+uint64_t sbst_stack_mark(void);
+void* sbst_push(uint64_t count, uint64_t element_size, uint64_t alignment, uint32_t site);
+void sbst_pop(uint64_t mark);
 static void charge_for_bytes(uint64_t size, uint32_t site);
 static uint8_t* shadow_of(const void* address);
 static bool is_foreign(const void* address);
@@ -59,6 +62,7 @@ static bool is_foreign(const void* address);
 static bool map_shadow(void);
 static void unmap_shadow(void);
 static void reset_object_stack(void);
-static bool reset_heap(void);
+static bool has_leaked(void);
+static void reset_heap(void);
 static void reset_libc(void);
 static void* map_pages(size_t size);

@@ -1,6 +1,6 @@
 /* sbstlab-sandbox: runs each execution of a subject in a fresh child that can compute and read
  * files, and can change nothing outside itself. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE
 
 #include <dlfcn.h>
 #include <err.h>

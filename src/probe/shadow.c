@@ -4,7 +4,7 @@
 
 #include "probe/runtime.h"
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names for both ends of the library */
+/* The linker's names for both ends of the library */
 OF_THE_SUBJECT char __ehdr_start[], _end[];
 
 enum { SMALL_ACCESS = 16, NULL_PAGES = 1 << 16 };

@@ -40,7 +40,7 @@ Builder::Builder(const Manifest& manifest, const Manifest::Code& code,
       cache_(environment.cache / "subjects") {
     basis_.function = code.function.text();
     basis_.setup = manifest.setup ? manifest.setup->text() : "";
-    basis_.flags = manifest.cflags;
+    basis_.flags = code.cflags;
     for (const Value& source : code.sources.one_or_many()) {
         manifest.file(source);
         basis_.sources.push_back(source.text());
@@ -121,7 +121,13 @@ std::string Builder::link(const std::filesystem::path& bitcode,
                                    bitcode,
                                    "-o",
                                    library};
-    words.insert(words.end(), manifest_.libs.begin(), manifest_.libs.end());
+    // The sandbox runs in the subject's folder, so relative places of libraries hold there too.
+    words.insert(words.end(), {"-Wl,--as-needed", "-Wl,-rpath,."});
+    for (const std::string& word : manifest_.libs) {
+        words.push_back(word);
+        if (word.starts_with("-L"))
+            words.insert(words.end(), {"-Xlinker", "-rpath=" + word.substr(2)});
+    }
     words.emplace_back("-lm");
     const CommandResult result = run_command(words, manifest_.folder);
     if (result.exit_code == 0) return read_file(library);

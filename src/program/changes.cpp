@@ -10,10 +10,14 @@
 namespace sbstlab {
 namespace {
 
-std::vector<std::string> lines_of(const Manifest& manifest, const Manifest::Code& code) {
+/// Versions lie in different folders, so files are put in the order of their own names.
+std::vector<std::string> lines_of(const std::filesystem::path& folder,
+                                  std::vector<std::string> files) {
+    std::ranges::stable_sort(files, {},
+                             [](const std::filesystem::path& file) { return file.filename(); });
     std::vector<std::string> lines;
-    for (const Value& source : code.sources.one_or_many()) {
-        const std::string text = read_text(manifest.file(source));
+    for (const std::string& file : files) {
+        const std::string text = read_text(folder / file);
         for (const std::string_view line : split_lines(text)) {
             if (!trimmed(line).empty()) lines.emplace_back(trimmed(line));
         }
@@ -107,9 +111,11 @@ std::vector<int> relevance_degrees(const std::vector<std::vector<int>>& graph) {
     return degrees;
 }
 
-double change_rate(const Manifest& manifest) {
-    const auto before = lines_of(manifest, *manifest.previous);
-    const auto after = lines_of(manifest, manifest.current);
+double change_rate(const std::filesystem::path& folder,
+                   const std::vector<std::string>& files_before,
+                   const std::vector<std::string>& files_after) {
+    const auto before = lines_of(folder, files_before);
+    const auto after = lines_of(folder, files_after);
     return static_cast<double>(line_edit_distance(before, after)) /
            static_cast<double>(before.size());
 }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <vector>
 
 #include "instrument/description.hpp"
-#include "program/manifest.hpp"
 
 namespace sbstlab {
 
@@ -34,6 +34,8 @@ std::vector<std::vector<int>> call_graph(const std::vector<Function>& functions)
 std::vector<int> relevance_degrees(const std::vector<std::vector<int>>& graph);
 
 /// Changed lines over old lines, blank ones aside. A replaced line counts once.
-double change_rate(const Manifest& manifest);
+double change_rate(const std::filesystem::path& folder,
+                   const std::vector<std::string>& files_before,
+                   const std::vector<std::string>& files_after);
 
 }  // namespace sbstlab

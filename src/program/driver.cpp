@@ -11,7 +11,8 @@ namespace {
 /// as that of `object`, an expression that is never evaluated.
 class DriverWriter {
 public:
-    explicit DriverWriter(const Signature& signature) : types_(signature.types) {}
+    DriverWriter(const Signature& signature, bool on_heap)
+        : types_(signature.types), on_heap_(on_heap) {}
 
     std::string initialiser(const std::vector<Input>& group, std::size_t index,
                             const std::string& object) const {
@@ -20,7 +21,10 @@ public:
             case Input::Kind::scalar:
                 return input.number.expression();
             case Input::Kind::length:
-                return if_present(group[input.measured], group[input.measured].number.expression());
+                return if_present(
+                    group[input.measured],
+                    fmt::format("{} + {:d}", group[input.measured].number.expression(),
+                                input.counts_ending));
             case Input::Kind::record:
                 return fields(input, object);
             case Input::Kind::array:
@@ -70,12 +74,15 @@ private:
         const int ending = input.is_text ? 1 : 0;
         const auto room = std::max<long>(static_cast<long>(lengths.high) + ending, 1);
         std::string array = fmt::format("({}[{}]){}", element, room, elements(input, object));
+        const std::string bytes =
+            fmt::format("({} + {}) * sizeof({})", input.number.expression(), ending, element);
+        if (on_heap_) return fmt::format("sbst_allocate_input({}, {})", array, bytes);
         if (lengths.low + ending == room) return array;
-        return fmt::format("sbst_trim({0}, ({1} + {2}) * sizeof({3}), {4} * sizeof({3}))", array,
-                           input.number.expression(), ending, element, room);
+        return fmt::format("sbst_trim({}, {}, {} * sizeof({}))", array, bytes, room, element);
     }
 
     const std::vector<CType>& types_;
+    bool on_heap_;
 };
 
 bool holds_pointer(const std::vector<CType>& types, int index) {
@@ -88,9 +95,9 @@ bool holds_pointer(const std::vector<CType>& types, int index) {
 
 }  // namespace
 
-std::string write_driver(const InputModel& model, const std::string& function) {
+std::string write_driver(const InputModel& model, const std::string& function, bool on_heap) {
     const Signature& signature = *model.signature;
-    const DriverWriter writer(signature);
+    const DriverWriter writer(signature, on_heap);
     std::string body;
     std::string outputs;
     std::vector<std::string> arguments;
@@ -108,6 +115,7 @@ std::string write_driver(const InputModel& model, const std::string& function) {
     const bool has_result = signature.types[signature.result].kind != CType::Kind::nothing;
     return fmt::format(
         "{}void *sbst_trim(const volatile void *, unsigned long, unsigned long);\n"
+        "void *sbst_allocate_input(const volatile void *, unsigned long);\n"
         "void sbst_driver(void) {{\n{}{}({})({});\n{}}}\n",
         scalar_helpers, body, has_result ? "volatile __auto_type sbst_result = " : "", function,
         fmt::join(arguments, ", "), outputs);
@@ -117,9 +125,10 @@ bool may_return_memory(const Signature& signature) {
     return holds_pointer(signature.types, signature.result) ||
            std::ranges::any_of(signature.parameters, [&](const CType::Field& parameter) {
                const CType& type = signature.types[parameter.type];
-               return holds_pointer(signature.types, type.kind == CType::Kind::pointer
-                                                         ? type.element
-                                                         : parameter.type);
+               if (type.kind != CType::Kind::pointer)
+                   return holds_pointer(signature.types, parameter.type);
+               return !signature.types[type.element].is_constant &&
+                      holds_pointer(signature.types, type.element);
            });
 }
 

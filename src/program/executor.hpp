@@ -34,7 +34,8 @@ std::unique_ptr<Executor> load_in_process(const std::string& library);
 
 /// For any subject: each execution gets a confined process.
 std::unique_ptr<Executor> start_sandbox(const std::string& library, const BatchShape& shape,
-                                        const std::filesystem::path& tools);
+                                        const std::filesystem::path& tools,
+                                        const std::filesystem::path& folder);
 
 /// A file without a name, so that nothing depends on a writable folder.
 Descriptor memory_file(std::string_view content);

@@ -41,6 +41,8 @@ std::vector<std::string> columns_of(const Input& all, bool with_lengths) {
     return columns;
 }
 
+constexpr const char* number_heading = "test #";
+
 /// An empty cell is an absent value, so the empty string needs a spelling.
 constexpr std::string_view empty_string = "\\e";
 
@@ -181,7 +183,7 @@ std::vector<std::string> read_header(const TableRow& row, const std::vector<std:
             throw InputError(row.where, fmt::format("the column '{}' stands twice", heading));
         }
     }
-    return seen.empty() ? std::vector<std::string>{} : header;
+    return seen.empty() && row.cells[0] != number_heading ? std::vector<std::string>{} : header;
 }
 
 InputCells read_row(const TableRow& row, const std::vector<std::string>& header) {
@@ -203,6 +205,23 @@ InputCells to_cells(const InputModel& model, const Word* genome) {
     InputCells cells;
     for (const Input& input : model.parameters) write_cells(input, input.name, genome, cells);
     return cells;
+}
+
+void follow_renames(const InputModel& from, const InputModel& to, std::span<InputCells> tests) {
+    for (std::size_t i = 0; i < std::min(from.parameters.size(), to.parameters.size()); ++i) {
+        const std::string& was = from.parameters[i].name;
+        const std::string& now = to.parameters[i].name;
+        if (std::ranges::count(to.parameters, was, &Input::name) +
+                std::ranges::count(from.parameters, now, &Input::name) >
+            0)
+            continue;
+        for (InputCells& cells : tests) {
+            for (const auto& [name, value] : InputCells(cells)) {
+                if (name.substr(0, name.find_first_of(".[")) == was)
+                    cells[now + name.substr(was.size())] = value;
+            }
+        }
+    }
 }
 
 void append_genomes(const InputModel& model, std::span<const InputCells> tests,
@@ -246,7 +265,7 @@ std::string write_tests(const InputModel& model, std::span<const InputCells> tes
     const std::vector<std::string> columns = columns_of(as_record(model), false);
     Csv csv;
     // The numbers keep a test whose every value is absent from being an empty row.
-    csv.text("test #");
+    csv.text(number_heading);
     for (const std::string& column : columns) csv.text(column);
     csv.end_row();
     for (std::int64_t number = 0; const InputCells& cells : tests) {

@@ -17,6 +17,9 @@ using InputCells = std::map<std::string, std::string>;
 
 InputCells to_cells(const InputModel& model, const Word* genome);
 
+/// A parameter whose name only `from` has becomes the one at its position that only `to` has.
+void follow_renames(const InputModel& from, const InputModel& to, std::span<InputCells> tests);
+
 /// Appends a genome for each test. A missing or impossible value becomes the nearest possible one.
 void append_genomes(const InputModel& model, std::span<const InputCells> tests,
                     std::vector<Word>& genomes);

@@ -18,7 +18,9 @@ struct JsonWriter {
             if (member.kind == Input::Kind::length) {
                 const Input& measured = members[member.measured];
                 text +=
-                    std::to_string(measured.present.get(genome) == 0 ? 0 : measured.length(genome));
+                    std::to_string(measured.present.get(genome) == 0
+                                       ? 0
+                                       : measured.length(genome) + (member.counts_ending ? 1 : 0));
             } else {
                 value(member);
             }
@@ -86,7 +88,9 @@ std::string describe_input(const std::vector<Input>& group, std::size_t index) {
     const Input& input = group[index];
     if (input.kind == Input::Kind::zero) return "null";
     if (input.kind == Input::Kind::scalar) return input.number.domain().describe(*input.type);
-    if (input.kind == Input::Kind::length) return "the length of " + group[input.measured].name;
+    if (input.kind == Input::Kind::length)
+        return (input.counts_ending ? "the size of " : "the length of ") +
+               group[input.measured].name;
     if (input.kind != Input::Kind::record) return describe_elements(input);
     std::vector<std::string> fields;
     fields.reserve(input.parts.size());

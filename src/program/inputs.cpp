@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+
 #include <utility>
 
-#include "core/text.hpp"
-#include "program/input_options.hpp"
+#include "program/input_lengths.hpp"
 
 namespace sbstlab {
 namespace {
@@ -15,22 +14,12 @@ namespace {
 using TypeKind = CType::Kind;
 
 constexpr std::size_t most_input_parts = 10'000;
-constexpr std::int64_t longest_input = 1 << 20;
-constexpr Number usual_length = 16;
-constexpr Number usual_output_length = 256;
+
 /// How often a struct may be reached again through its own pointers.
 constexpr int deepest_self_reference = 3;
 
 const CType input_byte{TypeKind::integer, "unsigned char", 8};
 const CType input_count{TypeKind::integer, "a length", 32};
-
-bool sounds_like_a_length(const std::string& name) {
-    const std::string word = lower_case(name);
-    return word == "n" || word == "nmemb" || word.starts_with("n_") || word == "num" ||
-           word.starts_with("num_") ||
-           std::ranges::any_of(std::array{"len", "length", "size", "count"},
-                               [&](const char* ending) { return word.ends_with(ending); });
-}
 
 class InputReader {
 public:
@@ -55,11 +44,19 @@ public:
         }
         if (has_entries && !is_previous_) given->allow_keys(names);
 
+        const auto roles = pair_lengths(types_, members, options);
         std::vector<Input> inputs(members.size());
-        const auto lengths = pair_lengths(members, names, options, inputs);
         for (std::size_t i = 0; i < members.size(); ++i) {
-            if (inputs[i].kind != Input::Kind::length)
-                inputs[i] = read(types_[members[i].type], options[i], lengths[i]);
+            const LengthRole& role = roles[i];
+            if (role.measures) {
+                inputs[i] = {.kind = Input::Kind::length,
+                             .measured = *role.measures,
+                             .counts_ending = role.counts_ending};
+            } else {
+                const Scalar* const shared =
+                    role.as_long_as ? &inputs[*role.as_long_as].number : nullptr;
+                inputs[i] = read(types_[members[i].type], options[i], role.lengths, shared);
+            }
             inputs[i].name = names[i];
             inputs[i].type = &types_[members[i].type];
         }
@@ -83,59 +80,8 @@ private:
         return has_elements(type) ? innermost(element_of(type)) : type;
     }
 
-    /// Marks the members that are lengths. Returns, for those that they measure, the lengths that
-    /// apply unless the manifest gives others.
-    std::vector<std::optional<Domain>> pair_lengths(const std::vector<CType::Field>& members,
-                                                    const std::vector<std::string>& names,
-                                                    const std::vector<InputOptions>& options,
-                                                    std::vector<Input>& inputs) const {
-        std::vector<std::optional<Domain>> lengths(members.size());
-        const auto measure = [&](std::size_t length, std::size_t measured) {
-            inputs[length] = {.kind = Input::Kind::length, .measured = measured};
-            const CType& type = types_[members[measured].type];
-            const Number most =
-                type.length > 0 ? type.length - (is_text(type) ? 1 : 0) : usual_length;
-            lengths[measured] =
-                Domain{0, std::min(most, Domain::of(types_[members[length].type]).high)};
-        };
-        for (std::size_t i = 0; i < members.size(); ++i) {
-            if (!options[i].length_of) continue;
-            const std::size_t measured = options[i].length_of->choice(names);
-            if (!has_elements(types_[members[measured].type]))
-                options[i].length_of->fail("this is neither an array nor a pointer");
-            measure(i, measured);
-        }
-        for (std::size_t i = 0; i < members.size(); ++i) {
-            const CType& type = types_[members[i].type];
-            if (type.kind != TypeKind::integer || options[i].length_of ||
-                !sounds_like_a_length(names[i]))
-                continue;
-            for (const std::size_t near : {i - 1, i + 1}) {
-                if (near >= members.size() || lengths[near] ||
-                    !may_be_measured(types_[members[near].type], options[near]))
-                    continue;
-                const bool has_own_values =
-                    options[i].range || options[i].values || options[i].constant;
-                const Number most = options[i].domain(type, {}).nearest(longest_input);
-                if (has_own_values)
-                    lengths[near] = Domain{std::max(most, 1.0L), std::max(most, 1.0L)};
-                if (!has_own_values) measure(i, near);
-                break;
-            }
-        }
-        return lengths;
-    }
-
-    /// A lone struct beside a `size` is seldom an array of that size.
-    bool may_be_measured(const CType& type, const InputOptions& options) const {
-        if (type.kind != TypeKind::pointer || options.is_null) return false;
-        const CType& element = element_of(type);
-        return element.kind != TypeKind::opaque && self_references(type) == 0 &&
-               (element.kind != TypeKind::record || options.length);
-    }
-
     Input read(const CType& type, const InputOptions& options,
-               const std::optional<Domain>& lengths = {}) {
+               const std::optional<Domain>& lengths = {}, const Scalar* shared_length = nullptr) {
         if (++parts_ > most_input_parts) {
             throw InputError(fallback_,
                              fmt::format("inputs: they have more than {} parts; shorten an array "
@@ -156,7 +102,7 @@ private:
         } else if (has_elements(type) && !options.is_null &&
                    element_of(type).kind != TypeKind::opaque &&
                    self_references(type) < deepest_self_reference) {
-            read_elements(input, options, lengths);
+            read_elements(input, options, lengths, shared_length);
         }
         return input;
     }
@@ -174,7 +120,7 @@ private:
     }
 
     void read_elements(Input& input, const InputOptions& options,
-                       const std::optional<Domain>& measured) {
+                       const std::optional<Domain>& measured, const Scalar* shared_length) {
         const CType& type = *input.type;
         const CType& element = element_of(type);
         input.kind = type.kind == TypeKind::array ? Input::Kind::array : Input::Kind::pointer;
@@ -185,7 +131,9 @@ private:
         input.present = Scalar(input_count, {nullable ? 0.0L : 1.0L, 1}, model_.layout);
         const auto lengths = lengths_of(input, options, measured);
         input.is_single = !lengths;
-        input.number = Scalar(input_count, lengths.value_or(Domain{1, 1}), model_.layout);
+        input.number = shared_length
+                           ? *shared_length
+                           : Scalar(input_count, lengths.value_or(Domain{1, 1}), model_.layout);
         if (input.is_output) return;
         const auto count = static_cast<std::size_t>(input.number.domain().nearest(longest_input));
         for (std::size_t i = 0; i < count; ++i) {
@@ -253,7 +201,8 @@ InputModel read_inputs(const Signature& signature, const Value& given, bool is_p
     model.parameters =
         InputReader(model, given.location(), is_previous).read_group(signature.parameters, given);
     for (const Input& input : model.parameters) {
-        if (input.kind == Input::Kind::zero && (given.is_empty() || !given.find(input.name))) {
+        if (input.kind == Input::Kind::zero && !is_previous &&
+            (given.is_empty() || !given.find(input.name))) {
             given.fail(
                 fmt::format("no values can be made for {0} of type {1}. Pass a null pointer with "
                             "`{0}: null`, or test a function of your own that supplies it",

@@ -35,6 +35,8 @@ struct Input {
     std::vector<Input> parts;
     /// Of a length: its neighbour's position.
     std::size_t measured = 0;
+    /// Of a length: it is the size of a string's buffer, so one more than the string's length.
+    bool counts_ending = false;
     /// Characters, followed by a zero that the length does not count.
     bool is_text = false;
     /// A pointer to one object, which is shown without brackets.
@@ -53,7 +55,8 @@ struct InputModel {
     std::vector<Input> parameters;
 };
 
-/// `given` is the manifest's `inputs`. A previous version may lack some of what they name.
+/// `given` is the manifest's `inputs`. A previous version may lack some of what they name, and gets
+/// null for what cannot be made.
 InputModel read_inputs(const Signature& signature, const Value& given, bool is_previous);
 
 }  // namespace sbstlab

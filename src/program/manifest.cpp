@@ -34,6 +34,16 @@ std::vector<std::string> names_in(const fs::path& folder, const fs::path& extens
     return names;
 }
 
+/// A key with the prefix replaces the one without.
+Manifest::Code read_code(const Value& document, const std::string& prefix) {
+    const auto find = [&](const std::string& key) {
+        return document.find(document.find(prefix + key) ? prefix + key : key);
+    };
+    return {find("function") ? *find("function") : document.at("function"),
+            document.at(prefix.empty() ? "sources" : "previous"), read_words(find("cflags")),
+            find("inputs").value_or(Value::empty(document.location(), "inputs"))};
+}
+
 void read_limits(const Value& document, Manifest& manifest) {
     if (const auto kind = document.find("targets")) {
         manifest.target_kind =
@@ -71,24 +81,21 @@ Manifest read_manifest(const fs::path& folder, const Environment& environment) {
     const Value document = environment.read_document(folder / manifest_name);
     if (const auto kind = document.find("kind")) kind->choice({"function"});
     document.allow_keys({"kind", "summary", "function", "sources", "previous", "previous_function",
-                         "previous_tests", "inputs", "targets", "loop_bound", "feasible", "cflags",
-                         "libs", "setup", "step_limit", "heap_megabytes"});
-    Manifest manifest{.folder = folder,
-                      .current = {document.at("function"), document.at("sources")}};
+                         "previous_cflags", "previous_inputs", "previous_tests", "inputs",
+                         "targets", "loop_bound", "feasible", "cflags", "libs", "setup",
+                         "step_limit", "heap_megabytes"});
+    Manifest manifest{folder, std::filesystem::absolute(folder)};
+    manifest.current = read_code(document, "");
+    if (document.find("previous")) manifest.previous = read_code(document, "previous_");
     if (const auto summary = document.find("summary"); summary && !summary->is_empty())
         manifest.summary = summary->text();
-    if (const auto sources = document.find("previous")) {
-        manifest.previous = {document.find("previous_function").value_or(manifest.current.function),
-                             *sources};
-    }
     manifest.setup = document.find("setup");
-    manifest.cflags = read_words(document.find("cflags"));
     for (const std::string& library : read_words(document.find("libs"))) {
         const bool bare =
             library.find_first_of("/.") == std::string::npos && !library.starts_with('-');
         manifest.libs.push_back(bare ? "-l" + library : library);
     }
-    manifest.inputs = document.find("inputs").value_or(Value::empty(document.location(), "inputs"));
+
     manifest.previous_tests = document.find("previous_tests");
     manifest.feasible = document.find("feasible");
     read_limits(document, manifest);

@@ -15,16 +15,18 @@ struct Manifest {
     struct Code {
         Value function;
         Value sources;
+        std::vector<std::string> cflags;
+        Value inputs;
     };
 
     std::filesystem::path folder;
+    /// Where a sandboxed subject runs: the folder, or the one that it was frozen from.
+    std::filesystem::path working_folder;
     std::string summary;
     Code current;
     std::optional<Code> previous;
     std::optional<Value> setup;
-    std::vector<std::string> cflags;
     std::vector<std::string> libs;
-    Value inputs;
     TargetKind target_kind = TargetKind::branches;
     Location targets_at;
     std::int64_t loop_bound = 2;

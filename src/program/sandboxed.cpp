@@ -30,10 +30,11 @@ sbst_ending ending_of(int wait_status) {
 class Sandboxed : public Executor {
 public:
     Sandboxed(const std::string& library, const BatchShape& shape,
-              const std::filesystem::path& tools)
+              const std::filesystem::path& tools, const std::filesystem::path& folder)
         : library_(library),
           shape_(shape),
           program_(tools / "sbstlab-sandbox"),
+          folder_(folder),
           memory_(memory_file("")),
           size_(sizeof(sbst_batch) + sizeof(std::int32_t) * longest_trace +
                 sizeof(std::uint64_t) * (shape.genome_words + shape.conditions + 2 * shape.slots +
@@ -76,6 +77,7 @@ private:
             const Descriptor theirs(ends[1], "socketpair");
             const Descriptor library = memory_file(library_);
             process_ = start_process({.words = {program_},
+                                      .folder = folder_,
                                       .descriptors = {-1, -1, STDERR_FILENO, ends[1],
                                                       memory_.number(), library.number()},
                                       .empty_environment = true,
@@ -194,6 +196,7 @@ private:
     const std::string& library_;
     BatchShape shape_;
     std::string program_;
+    std::filesystem::path folder_;
     Descriptor memory_;
     std::size_t size_;
     char* shared_ = nullptr;
@@ -206,8 +209,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Executor> start_sandbox(const std::string& library, const BatchShape& shape,
-                                        const std::filesystem::path& tools) {
-    return std::make_unique<Sandboxed>(library, shape, tools);
+                                        const std::filesystem::path& tools,
+                                        const std::filesystem::path& folder) {
+    return std::make_unique<Sandboxed>(library, shape, tools, folder);
 }
 
 }  // namespace sbstlab

@@ -8,6 +8,24 @@
 
 namespace sbstlab {
 
+namespace {
+
+InputModel inputs_of(const Description& description, const Manifest& manifest, bool is_previous) {
+    try {
+        return read_inputs(description.signature,
+                           (is_previous ? *manifest.previous : manifest.current).inputs,
+                           is_previous);
+    } catch (const InputError& error) {
+        if (!is_previous) throw;
+        throw InputError({manifest.folder / manifest_name},
+                         fmt::format("the inputs do not suit the previous version, which can have "
+                                     "its own `previous_inputs`:\n{}",
+                                     error.what()));
+    }
+}
+
+}  // namespace
+
 struct Version::Executors {
     BatchShape shape;
     tbb::enumerable_thread_specific<std::array<std::unique_ptr<Executor>, 2>> by_thread;
@@ -17,10 +35,10 @@ Built Version::build(const Manifest& manifest, bool is_previous, const Environme
     const Manifest::Code& code = is_previous ? *manifest.previous : manifest.current;
     const Builder builder(manifest, code, environment);
     const Description& outline = builder.outline();
-    const InputModel inputs = read_inputs(outline.signature, manifest.inputs, is_previous);
+    const InputModel inputs = inputs_of(outline, manifest, is_previous);
     const Targets targets(outline, manifest);
     return builder.build(
-        {.driver = write_driver(inputs, code.function.text()),
+        {.driver = write_driver(inputs, code.function.text(), outline.frees_memory),
          .driver_source = outline.signature.source,
          .constants = {{"sbst_genome_words", inputs.layout.width()},
                        {"sbst_slot_count", targets.slot_count()},
@@ -35,10 +53,11 @@ Built Version::build(const Manifest& manifest, bool is_previous, const Environme
 Version::Version(Built built, const Manifest& manifest, bool is_previous,
                  const Environment& environment)
     : built_(std::move(built)),
-      inputs_(read_inputs(description().signature, manifest.inputs, is_previous)),
+      inputs_(inputs_of(description(), manifest, is_previous)),
       targets_(description(), manifest),
       heap_bytes_(manifest.heap_megabytes << 20),
       tools_(std::filesystem::absolute(environment.tools)),
+      working_folder_(manifest.working_folder),
       executors_(std::make_unique<Executors>()) {
     BatchShape& shape = executors_->shape;
     shape = {genome_width(), description().conditions.size(), targets_.slot_count(),
@@ -57,7 +76,7 @@ void Version::execute(sbst_batch& batch, Variant variant, const Limits& limits) 
         const std::string& library = built_.libraries[index];
         executor = description().foreign.empty()
                        ? load_in_process(library)
-                       : start_sandbox(library, executors_->shape, tools_);
+                       : start_sandbox(library, executors_->shape, tools_, working_folder_);
     }
     batch.heap_limit = limits.memory.value_or(heap_bytes_);
     executor->execute(batch, limits);

@@ -48,6 +48,7 @@ private:
     Targets targets_;
     std::uint64_t heap_bytes_;
     std::filesystem::path tools_;
+    std::filesystem::path working_folder_;
     std::unique_ptr<Executors> executors_;
 };
 

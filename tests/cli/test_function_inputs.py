@@ -1,5 +1,7 @@
 """Inputs come from the signature and the manifest, and the search is guided to them."""
 
+import subprocess
+
 import pytest
 from c_subjects import generate, write_subject
 
@@ -138,3 +140,42 @@ def test_a_wrong_subject_exits_2(sbstlab, tmp_path, code, manifest, expected):
     message = sbstlab("run", "spec.yaml", "--out", "out", expect=2).stderr
     assert all(part in message for part in expected), message
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "code, kinds",
+    [
+        (
+            "struct p { int x; }; int f(const struct p *at, int n) { return n ? at[n - 1].x : 0; }",
+            [],
+        ),
+        ("int f(const int *a, const int *b, int n) { return n ? a[n - 1] * b[n - 1] : 0; }", []),
+        ("void f(int n, long *result) { *result = n > 1000 ? 1 : 2; }", []),
+        ("int f(int n, int row[]) { return n ? row[n - 1] : 0; }", []),
+        (
+            "struct v { int *at, capacity, size; };"
+            "void f(struct v *v) { if (v->size) v->at[v->size - 1]++; }",
+            [],
+        ),
+        ("void free(void *); void f(int *owned) { if (*owned > 0) free(owned); }", []),
+        ("int abs(int x) { return x < 0 ? -x : x; } int f(int a) { return abs(a); }", []),
+        ("void f(char *text, unsigned size) { if (size > 3) text[size - 1] = 0; }", []),
+        ("void f(char *text, unsigned size) { if (size > 3) text[size] = 0; }", ["bad write"]),
+    ],
+)
+def test_default_inputs_suit_common_signatures(sbstlab, tmp_path, code, kinds):
+    (run,) = generate(sbstlab, write_subject(tmp_path / "s", code))
+    assert (run["targets"], run["coverage"]) == (2, 1)
+    assert [finding["kind"] for finding in run.findings] == kinds
+
+
+def test_libraries_and_files_beside_the_subject(sbstlab, tmp_path):
+    code = """#include <stdio.h>
+    int key(void);
+    int f(int a) { if (a == key() + fgetc(fopen("table", "r"))) return 1; return 0; }"""
+    subject = write_subject(tmp_path / "s", code, "libs: [-Llib, key]\ninputs: {a: [60, 70]}")
+    (subject / "table").write_text("A")
+    (subject / "lib").mkdir()
+    compiler = ["clang-19", "-shared", "-xc", "-", "-o", subject / "lib" / "libkey.so"]
+    subprocess.run(compiler, input=b"int key(void) { return 2; }", check=True)
+    assert {"a": 67} in generate(sbstlab, subject)[0].inputs

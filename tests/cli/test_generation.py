@@ -156,3 +156,12 @@ def test_the_quickstart_prints_its_tables(sbstlab):
     output = sbstlab("run", quickstart, *smaller).stdout
     for expected in ("magic-square", "A12", "Z passes", "Weight sensitivity", "Best setting"):
         assert expected in output
+
+
+def test_versions_with_their_own_flags_and_parameters(sbstlab, tmp_path):
+    before = "int f(short y, void (*log)(void)) { return y == YEAR ? 1 : 0; }"
+    after = "int f(int year) { return year == YEAR + NEW ? 1 : 0; }"
+    manifest = "cflags: -DYEAR=4000 -DNEW=242\nprevious_cflags: -DYEAR=7\ninputs: {year: [0, 1e5]}"
+    subject = two_versions(tmp_path / "s", before, after, "y\n4242\n7\n", manifest)
+    (run,) = generate(sbstlab, subject, "[{method: ga, reuse: replay, reusable: all}]")
+    assert run.inputs == [{"year": 4242}, {"year": 7}] and run["coverage_after_reuse"] == 1

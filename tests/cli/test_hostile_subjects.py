@@ -10,6 +10,7 @@ static char table[8];
 static void fill(int *to, int count) { while (count--) *to++ = 1; }
 __attribute__((noinline)) static void put(int *to, long at) { to[at] = 1; }
 static int descend(int n) { int kept[40]; put(kept, 0); return descend(n + 1) + kept[0]; }
+static int by_quotient(const void *a, const void *b) { return *(int *)a / *(int *)b; }
 static int spin(int n) { return spin(n + 1) * 3 + spin(n); }
 """
 
@@ -42,6 +43,9 @@ MISDEEDS = [
     ('char b[4]; sprintf(b, "%d", x * 1000);', "bad write"),
     ("char b[4]; memset(b, 0, x * 1000000L);", "bad write"),
     ("char big[1L << 30]; put((int *)big, 0);", "stack limit"),
+    ('char *s = strdup("a"); free(s); printf("%s", s);', "bad read"),
+    ('char s[1] = "a", b[9]; snprintf(b, 9, "%s.txt", s);', "bad read"),
+    ("int a[400] = {0}; qsort(a, 400, sizeof *a, by_quotient);", "bad division"),
 ]
 HARMLESS = [
     ('printf("noise %d\\n", x); fprintf(stderr, "noise");', "output"),
@@ -71,15 +75,17 @@ def test_every_misdeed_is_a_finding(sbstlab, tmp_path, extra):
     subject = write_subject(tmp_path / "s", code, f"inputs: {{x: [0, {len(deeds)}]}}")
     assert ("sandbox" in sbstlab("analyze", subject).stdout) == bool(extra)
 
-    (run,) = generate(sbstlab, subject, more="budget: {evaluations: 250}", threads=8)
+    (run,) = generate(sbstlab, subject, more="budget: {evaluations: 300}", threads=8)
     found = {}
     for finding in run.findings:
         found[finding["input"]["x"]] = finding["kind"]
     if extra:
         deeds[1] = (deeds[1][0], "crash")  # the sandbox leaves addresses far outside to the kernel
-    # Of those that overrun in `put`, only the first is kept.
+    # Of those that print, or overrun in `put`, only the first is kept.
     for i, (deed, kind) in enumerate(deeds):
-        assert found.get(i) == kind or ("put(" in deed and kind == "bad write"), deed
+        is_repeat = kind == "output" or ("put(" in deed and kind == "bad write")
+        assert found.get(i) == kind or is_repeat, deed
+    assert {kind for _, kind in deeds} == {finding["kind"] for finding in run.findings}
     assert {places[2], places[13], places[23]} <= {finding["place"] for finding in run.findings}
     assert sorted(test["x"] for test in run.inputs) == list(range(len(deeds) + 1))
 
@@ -87,7 +93,7 @@ def test_every_misdeed_is_a_finding(sbstlab, tmp_path, extra):
     assert round(run["targets"] * (1 - run["coverage"])) == 3
 
     (sbstlab.folder / "out").rename(sbstlab.folder / "eight")
-    assert generate(sbstlab, subject, more="budget: {evaluations: 250}", threads=1) == [run]
+    assert generate(sbstlab, subject, more="budget: {evaluations: 300}", threads=1) == [run]
 
 
 @pytest.mark.parametrize("deed", [d for d, kind in MISDEEDS if "put(" in d and kind == "bad write"])
@@ -158,3 +164,17 @@ def test_correct_code_has_no_findings(sbstlab, tmp_path):
     assert "in process" in sbstlab("analyze", subject).stdout
     (run,) = generate(sbstlab, subject, more="budget: {evaluations: 200}")
     assert run.findings == [] and run["evaluations"] == 200
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "#include <stdio.h>\nint f(char *s) { char b[9]; return snprintf(b, 9, s); }",
+        '#include <stdio.h>\nint f(int a) { char b[9]; return snprintf(b, 9, "%*d", a, a); }',
+        "struct s { long a[9]; }; long g(struct s s) { return s.a[8]; }\n"
+        "long f(int a) { return ((long (*)(int))g)(a); }",
+    ],
+)
+def test_what_cannot_be_checked_runs_in_the_sandbox(sbstlab, tmp_path, code):
+    subject = write_subject(tmp_path / "s", code, "inputs: {a: 5}" if "int a" in code else "")
+    assert "in the sandbox" in sbstlab("analyze", subject).stdout

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/files.hpp"
+#include "core/random.hpp"
 
 namespace sbstlab {
 namespace {
@@ -50,15 +51,14 @@ TEST(Changes, ChangeRateIsTheEditDistanceOfLines) {
             text += letters.back() + std::string(random.chance(0.5) ? "\n" : " \r\n\r\n");
         }
         write_file(folder.path() / name, text);
-        return Manifest::Code{{}, Value::scalar({}, "", name)};
+        return std::vector{name};
     };
     for (int trial = 0; trial < 300; ++trial) {
         std::string before;
         std::string after;
-        const Manifest manifest{.folder = folder.path(),
-                                .current = random_file("new.c", after),
-                                .previous = random_file("old.c", before)};
-        EXPECT_DOUBLE_EQ(change_rate(manifest) * before.size(),
+        const auto old_files = random_file("old.c", before);
+        const auto new_files = random_file("new.c", after);
+        EXPECT_DOUBLE_EQ(change_rate(folder.path(), old_files, new_files) * before.size(),
                          edit_distance_by_table(before, after))
             << before << " " << after;
     }

@@ -107,6 +107,11 @@ void print_influences(const FunctionSubject& subject, const Run& run,
                       calls->distinct_patterns,
                       old_tests > 0 ? fmt::format("{} old tests", old_tests) : "random inputs",
                       run.seed, aligned(rows, "  ")));
+    if (old_tests > 0) {
+        print(fmt::format("\nOld tests that reach a similar function: {} of {}\n",
+                          order_reusable(*calls, changes, {.analysis = options.analysis}).size(),
+                          old_tests));
+    }
     if (!changes.deleted.empty()) {
         print(fmt::format(
             "\nDeleted: {}\n",

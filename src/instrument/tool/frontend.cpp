@@ -66,7 +66,10 @@ private:
 
     void mark(clang::FunctionDecl& function) {
         const int index = mark_function(function, unit_.keywords, unit_.marks);
-        const bool tested = function.getName() == unit_.request.function && unit_.marks.tested < 0;
+        if (function.getBuiltinID() != 0)
+            unit_.marks.redefined_builtins.push_back(function.getNameAsString());
+        const bool tested = function.getName() == unit_.request.function &&
+                            (unit_.marks.tested < 0 || function.isGlobal());
         const bool setup = function.getName() == unit_.request.setup && function.param_empty();
         if (tested) {
             unit_.marks.tested = index;
@@ -165,6 +168,13 @@ std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
         } else if (llvm::Linker::linkModules(*linked, std::move(module))) {
             return nullptr;
         }
+    }
+    if (!marks.redefined_builtins.empty()) {
+        InstrumentRequest again = request;
+        for (const std::string& name : marks.redefined_builtins)
+            again.flags.push_back("-fno-builtin-" + name);
+        if (!llvm::is_contained(request.flags, again.flags.back()))
+            return compile_marked(again, context, marks = {}, description);
     }
     description.files.assign(files.begin(), files.end());
     return linked;

@@ -1,9 +1,11 @@
 #include "instrument/tool/isolation.hpp"
 
 #include <dlfcn.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Regex.h>
 
 #include <map>
 
@@ -34,34 +36,66 @@ bool is_standard_stream(const llvm::Value* stream) {
     return name == "stdout" || name == "stderr";
 }
 
-bool only_prints(const llvm::CallInst& call) {
-    constexpr unsigned no_stream = ~0U;
-    static const std::map<llvm::StringRef, unsigned> stream_argument{
-        {"printf", no_stream}, {"puts", no_stream}, {"putchar", no_stream}, {"perror", no_stream},
-        {"fprintf", 0},        {"fflush", 0},       {"fputs", 1},           {"fputc", 1},
-        {"putc", 1},           {"fwrite", 3}};
-    const auto found = stream_argument.find(call.getCalledOperand()->getName());
-    if (found == stream_argument.end() || !call.use_empty()) return false;
-    return found->second == no_stream || (found->second < call.arg_size() &&
-                                          is_standard_stream(call.getArgOperand(found->second)));
+bool is_plain_format(const llvm::CallInst& call, unsigned argument, const char* forbidden) {
+    llvm::StringRef text;
+    return argument < call.arg_size() &&
+           llvm::getConstantStringInfo(call.getArgOperand(argument), text) &&
+           !llvm::Regex(forbidden).match(text);
+}
+
+/// The positions of a printing function's arguments.
+struct Printer {
+    static constexpr unsigned none = ~0U;
+    unsigned stream = none;
+    unsigned text = none;
+};
+
+const Printer* printer_of(const llvm::CallInst& call) {
+    constexpr unsigned none = Printer::none;
+    static const std::map<llvm::StringRef, Printer> printers{
+        {"printf", {none, 0}}, {"vprintf", {none, 0}}, {"puts", {none, 0}},  {"perror", {none, 0}},
+        {"putchar", {}},       {"fprintf", {0, 1}},    {"vfprintf", {0, 1}}, {"fputs", {1, 0}},
+        {"fflush", {0}},       {"fputc", {1}},         {"putc", {1}},        {"fwrite", {3}}};
+    const auto found = printers.find(call.getCalledOperand()->getName());
+    if (found == printers.end()) return nullptr;
+    const unsigned stream = found->second.stream;
+    const bool prints = stream == none || (stream < call.arg_size() &&
+                                           is_standard_stream(call.getArgOperand(stream)));
+    return prints ? &found->second : nullptr;
+}
+
+/// The strings that the call would have read are still checked.
+void drop_print(llvm::CallInst& call, const Printer& printer, const Runtime& runtime) {
+    const llvm::StringRef name = call.getCalledOperand()->getName();
+    const bool pointers_are_strings =
+        !name.starts_with("v") &&
+        is_plain_format(call, printer.text, R"(%[^a-zA-Z%]*(\.[0-9*]*s|l*[pn]|ls))");
+    for (unsigned i = printer.text;
+         i < call.arg_size() && (i == printer.text || pointers_are_strings); ++i) {
+        llvm::Value* const argument = call.getArgOperand(i);
+        llvm::StringRef literal;
+        if (i != printer.stream && argument->getType()->isPointerTy() &&
+            !llvm::getConstantStringInfo(argument, literal)) {
+            runtime.call(&call, "sbst_check_printed", {argument, runtime.site(call)});
+        }
+    }
+    llvm::Value* const stream =
+        printer.stream == Printer::none ? nullptr : call.getArgOperand(printer.stream);
+    call.eraseFromParent();
+    if (stream != nullptr && stream->use_empty())
+        llvm::cast<llvm::Instruction>(stream)->eraseFromParent();
 }
 
 void drop_printing(llvm::Function& function, const Runtime& runtime) {
-    std::vector<llvm::CallInst*> prints;
+    std::vector<std::pair<llvm::CallInst*, const Printer*>> prints;
     for (llvm::Instruction* instruction : instructions_of(function)) {
         auto* const call = llvm::dyn_cast<llvm::CallInst>(instruction);
-        if (call != nullptr && only_prints(*call)) prints.push_back(call);
+        if (const Printer* printer = call ? printer_of(*call) : nullptr)
+            prints.emplace_back(call, printer);
     }
-    for (llvm::CallInst* call : prints) {
+    for (const auto& [call, printer] : prints) {
         runtime.call(call, "sbst_note", {runtime.number(SBST_PRINTED)});
-        const llvm::SmallVector<llvm::Value*> arguments(call->args());
-        call->eraseFromParent();
-        for (llvm::Value* argument : arguments) {
-            if (is_standard_stream(argument) && argument->use_empty()) {
-                llvm::cast<llvm::Instruction>(argument)->eraseFromParent();
-                break;
-            }
-        }
+        if (call->use_empty()) drop_print(*call, *printer, runtime);
     }
 }
 
@@ -73,6 +107,18 @@ bool is_arithmetic(const llvm::Function& function) {
            (llvm::any_of(parameters, std::mem_fn(&llvm::Type::isFloatingPointTy)) &&
             llvm::none_of(parameters, std::mem_fn(&llvm::Type::isPointerTy)) &&
             dlsym(libm, function.getName().str().c_str()) != nullptr);
+}
+
+/// With a format that is not a literal, or has a width from an argument or numbered arguments, what
+/// would be read and written cannot be bounded beforehand.
+bool has_only_plain_formats(const llvm::Function& function) {
+    if (!function.getName().ends_with("printf")) return true;
+    const unsigned format = function.getName() == "snprintf" ? 2 : 1;
+    return llvm::all_of(function.users(), [&](const llvm::User* user) {
+        const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+        return call != nullptr && call->getCalledOperand() == &function &&
+               is_plain_format(*call, format, "%[^a-zA-Z%]*[*$]");
+    });
 }
 
 bool is_checked(const llvm::IntrinsicInst& intrinsic) {
@@ -147,6 +193,12 @@ std::vector<ForeignUse> redirect_library_calls(llvm::Module& module, const Runti
     std::vector<ForeignUse> foreign;
     for (llvm::Function* function : defined_functions(module)) {
         drop_printing(*function, runtime);
+        // Only a direct call with the right prototype is sure to pass the struct.
+        if (function->hasAddressTaken() &&
+            llvm::any_of(function->args(), std::mem_fn(&llvm::Argument::hasByValAttr))) {
+            foreign.push_back(
+                use_at("an unchecked call that passes a struct", function->user_back()));
+        }
         for (const llvm::Instruction* instruction : instructions_of(*function)) {
             std::string feature = unchecked_feature(*instruction);
             if (!feature.empty()) foreign.push_back(use_at(std::move(feature), instruction));
@@ -160,6 +212,8 @@ std::vector<ForeignUse> redirect_library_calls(llvm::Module& module, const Runti
         }
         const auto* function = llvm::dyn_cast<llvm::Function>(&symbol);
         if (function != nullptr && runtime.defines("sbst_libc_" + name)) {
+            if (!has_only_plain_formats(*function))
+                foreign.push_back(use_at(name, symbol.user_back()));
             symbol.setName("sbst_libc_" + name);
         } else if (function == nullptr || !is_arithmetic(*function)) {
             foreign.push_back(use_at(name, symbol.user_back()));

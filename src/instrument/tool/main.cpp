@@ -43,7 +43,7 @@ void define_sizes(llvm::Module& module, const Runtime& runtime, const Instrument
     const bool allocates = llvm::any_of(module, [](const llvm::Function& function) {
         return function.getName().ends_with("alloc") || function.getName().ends_with("dup");
     });
-    if (!allocates) constants["sbst_heap_size"] = 0;
+    if (!allocates && !description.frees_memory) constants["sbst_heap_size"] = 0;
     constants["sbst_condition_count"] = description.conditions.size();
     constants["sbst_feature_words"] = description.feature_words();
     constants["sbst_function_words"] = description.first_keyword_bit() / 64;
@@ -114,6 +114,7 @@ int serve(const InstrumentRequest& request) {
         for (const Function& function : marks.functions)
             description.defined_functions.push_back(function.name);
     } else {
+        description.frees_memory = module->getFunction("free") || module->getFunction("realloc");
         const Observed observed = describe_flow(*module, marks, description);
         if (!request.driver.empty()) instrument(*module, request, marks, observed, description);
     }

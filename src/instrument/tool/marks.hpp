@@ -40,6 +40,8 @@ struct Marks {
     std::vector<std::vector<MarkedLabel>> switches;
     int tested = -1;
     int setup = -1;
+    /// Functions such as abs that the sources define, and Clang would replace by its own.
+    std::vector<std::string> redefined_builtins;
 };
 
 }  // namespace sbstlab::instrument

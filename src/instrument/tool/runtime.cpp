@@ -9,7 +9,7 @@
 
 #include "probe/batch.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names for the embedded file
+// The linker's names for the embedded file
 extern "C" const char _binary_runtime_bc_start[], _binary_runtime_bc_end[];
 
 namespace sbstlab::instrument {
@@ -46,7 +46,7 @@ llvm::Constant* Runtime::number(std::uint64_t value) const {
 llvm::Constant* Runtime::site(const llvm::Instruction& instruction) const {
     const llvm::Instruction* located = &instruction;
     while (located != nullptr &&
-           !(located->getDebugLoc() && located->getDebugLoc().getLine() > 0)) {
+           (!located->getDebugLoc() || located->getDebugLoc().getLine() == 0)) {
         located = located->getNextNode();
     }
     if (located == nullptr) return number(0);

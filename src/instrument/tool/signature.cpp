@@ -28,6 +28,7 @@ public:
         const auto* array = context_.getAsArrayType(declared);
         if (array == nullptr) return add(parameter.getType().getUnqualifiedType());
         CType pointer = types_[add(context_.getPointerType(array->getElementType()))];
+        pointer.is_written_as_array = true;
         if (const auto* sized = llvm::dyn_cast<clang::ConstantArrayType>(array)) {
             pointer.length = sized->getSExtSize();
         }
