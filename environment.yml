@@ -6,7 +6,7 @@ channels:
 dependencies:
   - cmake>=3.25
   - ninja
-  # The headers of LLVM 19 do not compile with GCC 16.
+  # Of the same age as LLVM 19, whose headers it compiles.
   - gcc_linux-64=14
   - gxx_linux-64=14
   # Programs built against this glibc run on RHEL 8 and later.

@@ -25,8 +25,9 @@ std::vector<llvm::Function*> constructors_of(llvm::Module& module) {
                                 llvm::cast<llvm::Function>(entry.getOperand(1)));
         }
     }
-    const auto functions = llvm::make_second_range(by_priority);
-    return {functions.begin(), functions.end()};
+    std::vector<llvm::Function*> functions;
+    llvm::copy(llvm::make_second_range(by_priority), std::back_inserter(functions));
+    return functions;
 }
 
 bool is_standard_stream(const llvm::Value* stream) {
