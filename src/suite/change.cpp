@@ -3,102 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <map>
 
 #include "core/table.hpp"
+#include "suite/source_text.hpp"
 
 namespace sbstlab::suites {
 namespace {
-
-using Words = std::initializer_list<std::string_view>;
-
-/// Directives and declarations that can act outside their function.
-const Words far_reaching{"static", "extern", "global", "thread_local"};
-const Words directives{"define", "undef",  "include", "pragma", "if",
-                       "ifdef",  "ifndef", "elif",    "else",   "endif"};
-/// A line with one of these matters to tests that never run it.
-const Words matter_unrun{"case",     "default",   "catch",   "except", "finally", "def",
-                         "class",    "const",     "final",   "yield",  "await",   "import",
-                         "nonlocal", "constexpr", "typedef", "using",  "struct",  "enum",
-                         "lambda",   "var",       "function"};
-/// These decide which statement governs which.
-const Words structural{"if", "else", "elif", "for", "while", "do", "switch", "try", "with"};
-
-bool among(Words words, std::string_view word) {
-    return std::ranges::find(words, word) != words.end();
-}
-
-bool is_word_letter(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c > 127; }
-
-/// Words, comment marks and single signs. A literal is its opening quote, or both if it is closed.
-std::vector<std::string_view> code_tokens(std::string_view line) {
-    std::vector<std::string_view> tokens;
-    for (std::size_t at = 0, end = 0; at < line.size(); at = end) {
-        end = at + 1;
-        const char first = line[at];
-        const std::string_view pair = line.substr(at, 2);
-        if (first == '"' || first == '\'') {
-            while (end < line.size() && line[end] != first) end += line[end] == '\\' ? 2 : 1;
-            tokens.emplace_back(end++ < line.size() ? "''" : "'");
-            continue;
-        }
-        if (pair == "//" || pair == "/*" || pair == "*/") ++end;
-        while (is_word_letter(first) && end < line.size() && is_word_letter(line[end])) ++end;
-        if (first != ' ' && first != '\t') tokens.push_back(line.substr(at, end - at));
-    }
-    return tokens;
-}
-
-bool reaches_far(std::string_view line) {
-    const auto tokens = code_tokens(line);
-    if (tokens.size() > 1 && tokens[0] == "#" && among(directives, tokens[1])) return true;
-    return std::ranges::any_of(tokens, [](auto token) { return among(far_reaching, token); });
-}
-
-/// Whether the next line starts a statement. With a comment in the way we cannot tell.
-bool ends_statement(std::string_view line) {
-    const auto tokens = code_tokens(line);
-    if (tokens.empty()) return false;
-    const auto is_comment = [](auto token) { return among({"//", "/*", "*/", "#"}, token); };
-    const auto comment = std::ranges::find_if(tokens, is_comment);
-    if (comment == tokens.begin() || (comment != tokens.end() && *comment == "*/")) return false;
-    const std::string_view last = *(comment - 1);
-    if (is_word_letter(last[0])) return !among({"and", "or", "not", "in", "is"}, last);
-    return among({";", "{", "}", ":", ")", "]", "''"}, last);
-}
-
-/// What must stay the same for a line to affect only the tests that run it: its indentation, its
-/// braces and its control words. None if the line is more or less than whole, ordinary statements.
-std::optional<std::string> skeleton(std::string_view line) {
-    const auto tokens = code_tokens(line);
-    if (!ends_statement(line) || among({"and", "or"}, tokens[0])) return std::nullopt;
-    if (!is_word_letter(tokens[0][0]) && tokens[0] != "}") return std::nullopt;
-    const bool label = tokens.size() > 1 && tokens[1] == ":";
-    std::string shape(line.substr(0, line.find_first_not_of(" \t")));
-    int depth = 0;
-    for (const std::string_view token : tokens) {
-        depth += static_cast<int>(among({"(", "["}, token)) - among({")", "]"}, token);
-        if (label || depth < 0 || token == "'" || among(matter_unrun, token)) return std::nullopt;
-        if (among(structural, token) || among({"{", "}", ";", "/*", "*/"}, token)) shape += token;
-    }
-    return depth == 0 ? std::optional(shape) : std::nullopt;
-}
-
-/// Whether the edit replaces statements, line by line, with others of the same shape.
-bool keeps_structure(const Edit& edit) {
-    const auto same_shape = [](const std::string& from, const std::string& to) {
-        const auto shape = skeleton(from);
-        return shape && shape == skeleton(to);
-    };
-    return ends_statement(edit.above) && std::ranges::equal(edit.removed, edit.added, same_shape);
-}
 
 struct SourceFile {
     /// The units of the wanted kind, by their first line.
     std::multimap<std::int64_t, const UnitLocation*> units;
     std::vector<const UnitLocation*> functions;
+    bool jvm = false;
+    bool python = false;
 };
 
 using SourceFiles = std::map<std::string, SourceFile>;
@@ -107,12 +25,15 @@ std::string plain_path(const std::string& path) {
     return std::filesystem::path(path).lexically_normal().string();
 }
 
+bool is_jvm_source(const std::filesystem::path& path) {
+    return among({".java", ".kt", ".scala", ".groovy"}, path.extension().native());
+}
+
 /// Coverage tools give absolute paths, or for the JVM those below the source root.
 const SourceFile* find_source(const SourceFiles& files, const std::string& path) {
     if (const auto exact = files.find(path); exact != files.end()) return &exact->second;
     const SourceFile* found = nullptr;
-    const bool jvm = among({".java", ".kt", ".scala", ".groovy"},
-                           std::filesystem::path(path).extension().native());
+    const bool jvm = is_jvm_source(path);
     for (const auto& [known, file] : files) {
         if (known.starts_with('/') ? known.ends_with('/' + path)
                                    : jvm && path.ends_with('/' + known)) {
@@ -148,6 +69,7 @@ bool stays_on_its_lines(const SourceFile& file, const Edit& edit) {
         const bool signature =
             starts_function(file, line) && !trimmed(edit.removed[i]).ends_with(';');
         if (signature || !file.units.contains(line)) return false;
+        if (file.python && bound_names(edit.removed[i]) != bound_names(edit.added[i])) return false;
     }
     return true;
 }
@@ -155,9 +77,10 @@ bool stays_on_its_lines(const SourceFile& file, const Edit& edit) {
 /// Adds the edit's units to `change`, or says why it cannot.
 std::string_view place_edit(const SourceFile& file, const Edit& edit, Change& change) {
     if (std::ranges::any_of(edit.removed, reaches_far) ||
-        std::ranges::any_of(edit.added, reaches_far)) {
+        std::ranges::any_of(edit.added, reaches_far) || continues(edit.above)) {
         return "a directive, or a static or global name, can act anywhere";
     }
+    if (!file.python && defines_function(edit.added)) return "it may define a function";
     std::int64_t first = edit.line;
     std::int64_t last = edit.line + std::ssize(edit.removed) - 1;
     const bool by_line = change.unit == "line" || change.unit == "statement";
@@ -167,8 +90,9 @@ std::string_view place_edit(const SourceFile& file, const Edit& edit, Change& ch
         first = function->line;
         last = function->last_line;
     }
-    const auto begin = file.units.lower_bound(first);
-    const auto end = file.units.upper_bound(last);
+    // JaCoCo leaves out the lines, and even the method, from which an exception escaped.
+    const auto begin = file.jvm ? file.units.begin() : file.units.lower_bound(first);
+    const auto end = file.jvm ? file.units.end() : file.units.upper_bound(last);
     for (auto unit = begin; unit != end; ++unit) change.ids.push_back(unit->second->id);
     return begin == end ? "no measured unit stands there" : "";
 }
@@ -187,6 +111,10 @@ Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocat
         SourceFile& file = files[plain_path(location.file)];
         if (location.unit == unit) file.units.emplace(location.line, &location);
         if (among({"function", "method"}, location.unit)) file.functions.push_back(&location);
+    }
+    for (auto& [path, file] : files) {
+        file.jvm = is_jvm_source(path);
+        file.python = path.ends_with(".py");
     }
     Change change{unit, {}, {}, true};
     for (const FileDiff& changed : diff) {

@@ -65,6 +65,31 @@ def test_lcov_with_many_tests_in_one_file_and_newer_records(sbstlab, tmp_path):
     assert units_by_test(tmp_path / "s", "function", "last_line") == {"one": "4", "two": "9"}
 
 
+def test_a_lambda_does_not_end_the_function_around_it(sbstlab, tmp_path):
+    (tmp_path / "all.info").write_text(
+        "TN:one\nSF:a.cpp\nFN:1,_Z1fv\nFN:2,_ZZ1fvENKUlvE_clEv\nFNDA:1,_Z1fv\n"
+        "DA:1,1\nDA:2,0\nDA:5,1\nend_of_record\n"
+    )
+    sbstlab("import", "lcov", "all.info", "--out", "s")
+    selected = sbstlab(
+        "select", "s", "--set", "unit=function", "--diff", "-", input=insertion("a.cpp", 4)
+    )
+    assert selected.stdout == "one\n"
+
+
+def test_a_constexpr_function_can_affect_tests_that_never_enter_it(sbstlab, tmp_path):
+    (tmp_path / "a.cpp").write_text(
+        "constexpr int size(int n) {\n    return n + 1;\n}\nint f() {\n    return table[0];\n}\n"
+    )
+    (tmp_path / "all.info").write_text(
+        "TN:calls\nSF:a.cpp\nFN:1,3,size\nFNDA:1,size\nDA:1,1\nDA:2,1\nend_of_record\n"
+        "TN:reads\nSF:a.cpp\nFN:4,6,f\nFNDA:1,f\nDA:4,1\nDA:5,1\nend_of_record\n"
+    )
+    sbstlab("import", "lcov", "all.info", "--out", "s")
+    for line, tests in [(1, "calls\nreads\n"), (4, "reads\n")]:
+        assert sbstlab("select", "s", "--diff", "-", input=insertion("a.cpp", line)).stdout == tests
+
+
 def test_jacoco(sbstlab, tmp_path):
     sbstlab("import", "jacoco", REPORTS / "jacoco", "--out", "s")
     assert units_by_test(tmp_path / "s", "line") == {
@@ -75,7 +100,10 @@ def test_jacoco(sbstlab, tmp_path):
     methods = units_by_test(tmp_path / "s", "method", "name")
     assert methods["school.GradeTest#fails"] == "school/Grade.grade(I)C"
     diff = insertion("src/main/java/school/Grade.java", 12)
-    assert sbstlab("select", "s", "--diff", "-", input=diff).stdout == "school.BonusTest#isAFifth\n"
+    # A test that throws from the changed method shows no coverage there, so the file counts.
+    done = sbstlab("select", "s", "--diff", "-", input=diff)
+    assert len(done.stdout.split()) == 3
+    assert "any test may reach" not in done.stderr
 
 
 @pytest.mark.parametrize("file", ["lines.coverage", "arcs.coverage"])

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, SOURCE
+from conftest import BUILD, SOURCE, Program
 
 CRON = SOURCE / "subjects" / "cron"
 MEASURE = CRON / "program" / "measure.py"
@@ -125,6 +125,17 @@ def test_bad_input_exits_2(sbstlab, tmp_path, arguments, complaint):
     done = sbstlab(*arguments, expect=2)
     assert complaint in done.stderr
     assert done.stdout == ""
+
+
+def test_a_submitted_job_brings_its_own_solver(sbstlab, tmp_path, export):
+    (tmp_path / "spec.yaml").write_text(
+        "{name: r, study: reduction, subjects: [cron], seeds: 1, methods: [exact]}"
+    )
+    sbstlab("submit", "spec.yaml", "--out", "out", "--dry-run")
+    [job] = (tmp_path / "out/jobs").iterdir()
+    frozen = Program(job / "bin/sbstlab", tmp_path, sbstlab.environment)
+    frozen("run", job / "spec.yaml", "--out", "out", "--no-report")
+    assert [row["status"] for row in export("out")] == ["ok"]
 
 
 @pytest.mark.slow

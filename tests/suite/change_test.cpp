@@ -79,11 +79,44 @@ TEST(Change, WhatCoverageCannotPlaceReachesAllTests) {
     EXPECT_EQ(placed(plain + "Only in new: data\n"), "all");
 }
 
+TEST(Change, AMacroOfSeveralLinesReachesAllTestsEvenFromInsideAFunction) {
+    EXPECT_EQ(placed(replacing(13, "#define TWO \\", "    2", "    3")), "all");
+    EXPECT_EQ(placed(replacing(13, "", "    a(); \\", "    b(); \\")), "all");
+}
+
+TEST(Change, AFunctionAddedInPlaceOfAnotherOnesEndReachesAllTests) {
+    const auto ending = [](const std::string& first, const std::string& second) {
+        return placed(file_header + "@@ -14 +14,3 @@\n-return 2;\n+return 7; }\n+" + first + "\n+" +
+                      second + "\n");
+    };
+    EXPECT_EQ(ending("int v() override {", "return 8;"), "all");
+    EXPECT_EQ(ending("void f(long a = 1)", "{"), "all");
+    EXPECT_EQ(ending("bool operator==(T b) const {", "return true;"), "all");
+    EXPECT_EQ(ending("else if (f(a))", "{"), whole_function);
+    EXPECT_EQ(ending("for (;;) {", "auto g = [](int a) {"), whole_function);
+    EXPECT_EQ(ending("f(a);", "{"), whole_function);
+    EXPECT_EQ(placed(replacing(12, "if (a &&", "f(b)) {", "f(c)) {")), whole_function);
+}
+
+TEST(Change, APythonLineThatBindsAnotherNameAffectsItsWholeFunction) {
+    const auto python = [](const char* from, const char* to) {
+        return placed(replacing(12, "if a:", from, to, "a.py"), "a.py");
+    };
+    EXPECT_EQ(python("big = 1", "LIMIT = 1"), whole_function);
+    EXPECT_EQ(python("print(a)", "LIMIT <<= a"), whole_function);
+    EXPECT_EQ(python("for a in b:", "for c in b:"), whole_function);
+    EXPECT_EQ(python("with f() as a:", "with f() as b:"), whole_function);
+    EXPECT_EQ(python("f(a)", "f(b := a)"), whole_function);
+    EXPECT_EQ(python("a = f(b=1)", "a += g(c=2)"), "12");
+    EXPECT_EQ(python("self.a = 1", "self.b = 1"), "12");
+    EXPECT_EQ(python("if a <= b:", "if c == b:"), "12");
+}
+
 TEST(Change, FindsFilesAsCoverageToolsNameThem) {
     EXPECT_EQ(placed(replacing(12, "a();", "x = 1;", "x = 2;"), "/work/tree/src/a.c"), "12");
     EXPECT_EQ(
         placed(replacing(12, "a();", "x = 1;", "x = 2;", "main/java/org/A.java"), "org/A.java"),
-        "12");
+        whole_function + " 30");
 }
 
 TEST(Diff, ReadsContentThatLooksLikeHeadersAndIgnoresMailAroundIt) {

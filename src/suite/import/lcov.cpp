@@ -103,7 +103,11 @@ private:
     /// lcov 1 gives no ends, so a function lasts to the last measured line before the next one.
     void end_record() {
         std::set<std::int64_t> starts{INT64_MAX};
-        for (const auto& [name, function] : functions_) starts.insert(function.line);
+        for (const auto& [name, function] : functions_) {
+            // A lambda, mangled or not, lies inside another function and does not end it.
+            if (!name.starts_with("_ZZ") && name.find("{lambda") == name.npos)
+                starts.insert(function.line);
+        }
         std::ranges::sort(lines_);
         for (auto& [name, function] : functions_) {
             const auto after = std::ranges::lower_bound(lines_, *starts.upper_bound(function.line));

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "core/files.hpp"
+#include "core/table.hpp"
 #include "core/text.hpp"
 
 namespace sbstlab::suites {
@@ -93,7 +95,32 @@ void SourceCoverage::hide_line(std::int64_t line) {
     if (source_ != nullptr) hidden_.insert(number({"line", line}));
 }
 
+void SourceCoverage::hide_constexpr_functions(const std::filesystem::path& path,
+                                              const Source& source) {
+    std::error_code absent;
+    if (source.others.empty() || !is_regular_file(path, absent)) return;
+    const std::string text = read_file(path);
+    const auto lines = split_lines(text);
+    const auto says_constexpr = [&](std::int64_t line) {
+        return line >= 1 && line <= std::ssize(lines) &&
+               lines[line - 1].find("constexpr") != std::string_view::npos;
+    };
+    for (const auto& [key, id] : source.others) {
+        const UnitLocation& unit = units_[id];
+        if (unit.unit != "function" ||
+            !(says_constexpr(unit.line) || says_constexpr(unit.line - 1)))
+            continue;
+        hidden_.insert(id);
+        for (auto line = unit.line; line <= std::min(unit.last_line, std::ssize(lines)); ++line) {
+            const auto measured = source.lines.find(line);
+            if (measured != source.lines.end()) hidden_.insert(measured->second);
+        }
+    }
+}
+
 Draft SourceCoverage::finish() && {
+    for (const auto& [name, source] : sources_)
+        hide_constexpr_functions(request_.root / name, source);
     Order sorted = first_tests(units_.size());
     std::ranges::sort(sorted, {}, [&](std::uint32_t i) {
         return std::tie(units_[i].unit, units_[i].file, units_[i].line, units_[i].name);

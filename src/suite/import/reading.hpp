@@ -57,6 +57,8 @@ private:
     };
 
     UnitId number(const Unit& unit);
+    /// The compiler runs them too, for tests that never enter them.
+    void hide_constexpr_functions(const std::filesystem::path& path, const Source& source);
 
     const ImportRequest& request_;
     Draft draft_;
