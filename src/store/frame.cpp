@@ -74,7 +74,7 @@ public:
     template <class Plain>
     Plain plain() {
         Plain value;
-take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+        take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
     std::size_t count() { return plain<std::uint32_t>(); }

@@ -41,7 +41,7 @@ JournalWriter::JournalWriter(const ResultFolder& folder, const std::string& plan
     : path_(folder.journals() / (unique_token() + "-" + plan_key + ".journal")) {
     frame::append_process(heading_, seconds_since_epoch(), process);
     frame::append_end(ending_);
-thread_ = std::thread([this] { keep_writing(); });
+    thread_ = std::thread([this] { keep_writing(); });
 }
 
 void JournalWriter::append(std::string_view records) {
