@@ -133,6 +133,8 @@ class Report:
         self.settings = read_csv(report / "settings.csv")
         keys = ["subject", "method", "label"]
         keys += [name for name in runs if name.startswith(("param.", "budget."))]
+        # A design can repeat a setting, whose runs count once.
+        runs = runs.drop_duplicates([*keys, "seed"])
         # settings.csv lists the settings in the order of their first runs.
         cell = runs.groupby(keys, sort=False, dropna=False).ngroup()
         runs["cell"] = pd.factorize(cell)[0]
@@ -161,10 +163,11 @@ class Report:
             runs = self.runs.iloc[self.rows.get(self.cell_of[subject, method], [])]
         else:
             label = method.removesuffix(" (tuned)")
-            best = self.best[label].query("subject == @subject")["best setting"].iloc[0]
             runs = self.sweep(subject, label)
-            runs = runs[runs["cell"] == self.cell_of[subject, f"{label} {best}"]]
-            runs = runs.iloc[(len(runs) + 1) // 2 :]
+            if runs["cell"].nunique() > 1:
+                best = self.best[label].query("subject == @subject")["best setting"].iloc[0]
+                runs = runs[runs["cell"] == self.cell_of[subject, f"{label} {best}"]]
+                runs = runs.iloc[(len(runs) + 1) // 2 :]
         values = runs[metric].to_numpy()
         flag = self.metrics[metric]["censored_unless"]
         capped = runs[flag].to_numpy() == 0 if flag else np.zeros(len(runs), bool)
@@ -188,7 +191,9 @@ class Report:
         if (p := mann_whitney_p(own, other)) is not None:
             self.audit.same(f"{what}: Mann-Whitney p", row["Mann-Whitney p"], p)
         self.audit.same(f"{what}: log-rank p", row["log-rank p"], log_rank_p(x, y))
-        if np.ptp(x.values) > 0 or np.ptp(y.values) > 0:
+        if min(own.min(), other.min()) > cap:
+            self.audit.same(f"{what}: no Z beyond the cap", row["Z"], math.nan)
+        elif np.ptp(x.values) > 0 or np.ptp(y.values) > 0:
             moments = [m for v in (x.values, y.values) for m in (v.mean(), v.std(ddof=1), len(v))]
             welch = stats.ttest_ind_from_stats(*moments, equal_var=False)
             self.audit.same(f"{what}: Z and Welch p", [row["Z"], row["Welch p"]], list(welch))
@@ -223,7 +228,7 @@ class Report:
         if blocks.shape[1] > 2 and ranks.nunique() > 1:
             friedman = read_csv(self.tables / "friedman.csv").query("metric == @metric")
             p = stats.friedmanchisquare(*blocks.to_numpy().T).pvalue
-            self.audit.same(f"{metric}: Friedman p", friedman["p"], p)
+            self.audit.same(f"{metric}: Friedman p", friedman["chi-squared p"], p)
         if not (self.tables / "pairs.csv").exists():
             return
         pairs = read_csv(self.tables / "pairs.csv").query("metric == @metric")

@@ -109,7 +109,7 @@ Outcome write_report(const Results& results, const fs::path& folder, const Reque
     const Inquiry inquiry(runs, read_analysis(results.analysis, results.metrics));
     Document document;
     Outcome outcome{.claims = inquiry.analysis.claims.size(),
-                    .complete = runs.all().size() >= results.planned_runs};
+                    .complete = runs.stored() >= results.planned_runs};
     outcome.unmet_claims = add_claims(inquiry, document);
     add_overview(inquiry, document);
     if (request.other) add_changes(inquiry, Runs(*request.other), request.other_name, document);

@@ -1,7 +1,9 @@
 #include "stats/rank_tests.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "stats/distributions.hpp"
@@ -11,6 +13,40 @@ namespace {
 
 constexpr std::size_t most_exact_pairs = 400;
 constexpr std::size_t most_exact_differences = 50;
+/// By the number of methods.
+constexpr std::array<std::size_t, 5> most_exact_blocks{0, 0, 500, 30, 8};
+
+/// The chance of rank sums at least as uneven, if each block's ranks fall in any order.
+double exact_friedman_p(const std::vector<std::vector<double>>& blocks) {
+    using Sums = std::array<double, most_exact_blocks.size() - 1>;
+    const auto unevenness = [](const Sums& sums) {
+        return std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0);
+    };
+    Sums seen{};
+    // The methods are interchangeable, so sums are kept in descending order.
+    std::map<Sums, double> chances{{Sums{}, 1}};
+    for (const auto& block : blocks) {
+        std::vector<double> ranks = rank(block).of;
+        std::ranges::transform(ranks, seen, seen.begin(), std::plus());
+        std::ranges::sort(ranks);
+        std::vector<std::vector<double>> orders{ranks};
+        while (std::ranges::next_permutation(ranks).found) orders.push_back(ranks);
+        std::map<Sums, double> next;
+        for (const auto& [before, chance] : chances) {
+            for (const auto& order : orders) {
+                Sums sums{};
+                std::ranges::transform(order, before, sums.begin(), std::plus());
+                std::ranges::stable_sort(sums, std::greater());
+                next[sums] += chance / static_cast<double>(orders.size());
+            }
+        }
+        chances = std::move(next);
+    }
+    double p = 0;
+    for (const auto& [sums, chance] : chances)
+        p += unevenness(sums) >= unevenness(seen) ? chance : 0;
+    return std::min(p, 1.0);
+}
 
 /// Calls visit(count in x, count in y) for each distinct value, ascending.
 template <class Visit>
@@ -218,6 +254,9 @@ FriedmanResult friedman(const std::vector<std::vector<double>>& blocks) {
     const double statistic =
         spread == 0 ? 0 : 12 * n * n * (k - 1) * spread / (n * (k * k * k - k) - ties);
     result.test = {statistic, chi_squared_p(statistic, k - 1), k - 1};
+    const bool few = blocks[0].size() < most_exact_blocks.size() &&
+                     blocks.size() <= most_exact_blocks.at(blocks[0].size());
+    result.p = few ? exact_friedman_p(blocks) : result.test.p;
     return result;
 }
 

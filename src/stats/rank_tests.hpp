@@ -40,6 +40,8 @@ struct FriedmanResult {
     TestResult test;
     /// The smallest value of a block has rank 1.
     std::vector<double> mean_ranks;
+    /// Exact for few methods on few blocks, where the chi-squared p of `test` is too small.
+    double p = undefined;
 };
 
 /// Each block, such as a subject, holds one value per method.

@@ -52,6 +52,19 @@ def test_scipy_agrees_on_capped_searches(sbstlab):
     assert int(done.stdout.split()[0].replace(",", "")) > 1000
 
 
+def test_a_setting_that_a_design_repeats_counts_once(sbstlab):
+    design = "{kind: latin-hypercube, points: 8, vary: {encoding: [binary, value]}}"
+    folder = run(
+        sbstlab,
+        "{study: generation, subjects: [triangle], seeds: 4, budget: {generations: 2},"
+        f" methods: [random, {{method: ga, design: {design}}}]}}",
+    )
+    assert list(pd.read_csv(folder / "report/tables/tests-coverage.csv")["n"]) == [4, 4]
+    assert "unfinished" not in (folder / "report/report.md").read_text()
+    done = recompute(folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_scipy_agrees_on_exact_tests_and_notices_a_wrong_number(synthetic):
     folder = run(synthetic, DRAWS)
     done = recompute(folder)

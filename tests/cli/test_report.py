@@ -209,6 +209,8 @@ def test_latex_compiles(sbstlab, odd_report):
     assert f"Quoted: {mean:.4f}." in text
     assert re.search(r'<b>&.?%\$"', text)
     assert "[U+9057][U+4F20]" in text
+    figure = ["pdftotext", "figures/boxes-coverage.pdf", "-"]
+    assert ODD_LABELS[3] in subprocess.check_output(figure, cwd=odd_report, encoding="utf-8")
 
 
 @pytest.mark.slow

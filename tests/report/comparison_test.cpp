@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "simulated.hpp"
@@ -74,6 +75,48 @@ TEST(Comparison, ASmallerBudgetIsNoVictory) {
     EXPECT_LT(std::stod(job.row("success", {{"method", "quitter"}}).at("Fisher p")), 1e-15);
     EXPECT_THAT(outcome.terminal, HasSubstr("50.00†"));
     EXPECT_THAT(outcome.terminal, HasSubstr("Includes runs that hit the budget"));
+}
+
+TEST(Comparison, CapsAloneGiveNoZAndNoGain) {
+    Simulated job({"s"}, 8);
+    job.add("plain", seed_plus(0)).add("replays", seed_plus(40));
+    auto& solved = *std::ranges::find(job.results.columns, "solved", &ResultColumn::name);
+    solved.cells = std::vector(16, 0.0);
+    job.report(
+        "{'claims': {'name': 'c', 'metric': 'cost', 'of': 'plain', 'over': 'replays', 'gain': 40, "
+        "'tolerance': 10}}");
+    const Line line = job.row("tests-cost", {});
+    EXPECT_EQ(line.at("finding"), "no run within the cap");
+    for (const char* column : {"Z", "pooled Z", "Welch p"}) EXPECT_EQ(line.at(column), "");
+    EXPECT_EQ(job.row("claims", {}).at("verdict"), "inconclusive");
+}
+
+TEST(Comparison, ALargeSweepHasOneRowOnEverySubject) {
+    Simulated job({"s", "t", "u"}, 6);
+    job.add("base", around(9));
+    job.on({"s"}).add("w", around(5), simplex(10));
+    job.on({"t"}).add("w", around(5), simplex(2));
+    job.on({"u"}).add("w", around(5), {simplex(2)[0]}).report();
+    EXPECT_EQ(job.table("means").size(), 6U);
+    for (const auto& [subject, runs] : Line{{"s", "3"}, {"t", "3"}, {"u", "6"}}) {
+        EXPECT_EQ(job.row("means", {{"subject", subject}, {"method", "w (tuned)"}}).at("runs"),
+                  runs);
+    }
+}
+
+TEST(Comparison, WinningOnFourSubjectsCouldBeChance) {
+    Simulated job({"a", "b", "c", "d"}, 3);
+    job.add("slow", seed_plus(9)).add("fast", seed_plus(1)).report();
+    // One of two equal methods wins four times in 2 of 16 cases.
+    EXPECT_EQ(job.row("friedman", {{"metric", "cost"}}).at("p"), "0.125");
+    EXPECT_THAT(job.file("report.md"), HasSubstr("which could be chance"));
+}
+
+TEST(Comparison, MarkdownStartsNoListByAccident) {
+    Simulated job({"s"}, 5);
+    job.add("a", seed_plus(9)).add("1. b", seed_plus(1), simplex(1)).report();
+    EXPECT_THAT(job.file("tables/means.md"), HasSubstr("\n\\+ better"));
+    EXPECT_THAT(job.file("report.md"), HasSubstr("\n- 1\\. b"));
 }
 
 TEST(Comparison, FailedAndMissingRunsAreCounted) {

@@ -71,6 +71,29 @@ TEST(Sensitivity, GivingUpEarlyIsNotBest) {
     EXPECT_EQ(job.row("best-ga", {{"metric", "cost"}}).at("best setting"), "budget.cost=2000");
 }
 
+TEST(Sensitivity, MeansKeepTheirOwnCapsAndAMostlyCappedMetricDoesNotLead) {
+    Simulated job({"s"}, 6);
+    job.add("ga", [](const Simulated::Draw& draw) { return draw.seed == 1 ? 15 : 1e5; },
+            {{{"budget.cost", 10}}, {{"budget.cost", 20}}});
+    job.report();
+    EXPECT_EQ(
+        job.row("best-ga", {{"metric", "cost"}}).at("mean on the held-out seeds all settings"),
+        "15");
+    EXPECT_EQ(
+        job.row("levels-ga", {{"metric", "cost"}, {"level", "10"}}).at("averaged over the others"),
+        "10");
+
+    Simulated lucky({"s"}, 6);
+    lucky
+        .add("ga",
+             [](const Simulated::Draw& draw) {
+                 return draw.seed == 1 ? draw.setting.at("budget.cost") / 2 : 1e5;
+             },
+             {{{"budget.cost", 10}}, {{"budget.cost", 4}}})
+        .report();
+    EXPECT_THAT(lucky.file("tables/sensitivity-ga.md"), testing::HasSubstr("| quality |"));
+}
+
 TEST(Sensitivity, ALabelMayMixSettingsWithAndWithoutWeights) {
     Simulated job({"s"}, 6);
     EXPECT_EQ(job.add("w", around(9)).add("w", around(5), simplex(1)).report("{}", {}).warnings,
@@ -172,6 +195,14 @@ TEST(Sensitivity, SampledDesignsGiveIndicesWithIntervals) {
             EXPECT_NEAR(number_in(line, "total"), share, 0.08);
         }
     }
+}
+
+TEST(Sensitivity, IndicesShowAMetricThatVaries) {
+    Simulated job({"s"}, 4);
+    run_design(job, SampledDesign::Kind::sobol);
+    const std::string terminal = job.report("{'metrics': ['size', 'cost']}").terminal;
+    EXPECT_THAT(terminal.substr(terminal.find("Sobol indices")),
+                testing::ContainsRegex("\ncost +s +idle"));
 }
 
 TEST(Correlations, AreOfSubjectMeans) {

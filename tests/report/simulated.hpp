@@ -33,6 +33,11 @@ public:
 
     Simulated(std::vector<std::string> subjects, int seeds);
 
+    /// What is added from here on runs on these subjects.
+    Simulated& on(std::vector<std::string> subjects) {
+        subjects_ = std::move(subjects);
+        return *this;
+    }
     /// The keys of a setting are whole column names.
     Simulated& add(const std::string& label, const Cost& cost,
                    const std::vector<Setting>& settings = {{}});

@@ -195,6 +195,16 @@ TEST(Successes, ClopperPearson) {
     EXPECT_NEAR(success_rate({30, 0}, 0.05).low, std::pow(0.025, 1.0 / 30), 1e-12);
 }
 
+TEST(Friedman, IsExactOnFewBlocks) {
+    // Friedman's (1937) table for three methods on four blocks: chi-squared 6 has p 0.069.
+    const FriedmanResult result = friedman({{1, 2, 3}, {1, 2, 3}, {1, 3, 2}, {1, 3, 2}});
+    EXPECT_DOUBLE_EQ(result.test.statistic, 6);
+    EXPECT_NEAR(result.p, 0.069, 5e-4);
+    EXPECT_NEAR(friedman({{1, 2, 3, 4}, {1, 2, 3, 4}}).p, 1.0 / 24, 1e-12);
+    // Two methods make it a sign test, to which a tie adds nothing.
+    EXPECT_DOUBLE_EQ(friedman({{1, 2}, {1, 2}, {3, 3}, {1, 2}}).p, 0.25);
+}
+
 TEST(Degenerate, ConstantSamplesHaveNoSpread) {
     const Sample tenths(std::vector(30, 0.1));
     EXPECT_EQ(tenths.mean(), 0.1);

@@ -46,11 +46,17 @@ private:
             if (!listed && !is_baseline(settings[i])) continue;
             add(runs_.setting().text(settings[i][0]), settings[i], is_baseline(settings[i]));
         }
-        if (!listed) add_tuned(label);
+        if (!listed) add_tuned(label, rows);
     }
 
-    void add_tuned(const std::string& label) {
+    void add_tuned(const std::string& label, RowSpan all) {
         Rows rows;
+        // A subject with one setting leaves nothing to choose, so all of its seeds score.
+        const Groups subjects(all, {&runs_.subject()});
+        for (std::size_t i = 0; i < subjects.size(); ++i) {
+            if (!runs_.setting().varies_in(subjects[i]))
+                rows.insert(rows.end(), subjects[i].begin(), subjects[i].end());
+        }
         for (const Sweep& sweep : inquiry_.sweeps) {
             if (sweep.label != label || sweep.seeds == 0) continue;
             const RowSpan scored = sweep.held_out(sweep.best(runs_, inquiry_.analysis.metrics)[0]);

@@ -120,7 +120,12 @@ Comparison compare(const Measured& own, const Measured& baseline, const Metric& 
         least_exact_p(x.size(), y.size()) > rules.alpha) {
         result.finding = Comparison::Finding::untestable;
     }
-    if (equal && x.mean() > cap) result.finding = Comparison::Finding::capped;
+    if (equal && x.mean() > cap) {
+        result.finding = Comparison::Finding::capped;
+        // The means would only compare the caps.
+        for (const Test test : {Test::welch, Test::z, Test::pooled_z})
+            result.tests.at(static_cast<std::size_t>(test)) = {};
+    }
     if (equal) result.p = 1;
     return result;
 }

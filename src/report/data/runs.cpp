@@ -144,6 +144,7 @@ Runs::Runs(const Results& results)
         if (groups.text(row).empty()) groups.codes[row] = own_groups + subject().codes[row];
     }
     setting_ = settings_ignoring({});
+    if (!results.designs.empty()) all_ = Groups(all_, {&subject(), &setting_, &seed()}).examples();
 }
 
 Factors Runs::named(std::string_view key) const {
@@ -163,7 +164,9 @@ Factor Runs::settings_ignoring(const Factors& ignored) const {
     const Factor& name = seen(&label()) ? label() : method();
     Factors parts{&name, &method()};
     std::ranges::copy_if(parameters_, std::back_inserter(parts), seen);
-    const Groups settings(all_, parts);
+    Rows rows(stored());
+    std::iota(rows.begin(), rows.end(), 0);
+    const Groups settings(rows, parts);
 
     Factor result;
     result.name = "setting";

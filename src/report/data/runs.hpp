@@ -75,7 +75,10 @@ public:
     Runs& operator=(const Runs&) = delete;
 
     const Results& results() const { return results_; }
+    /// Each run once: the rows in which a design repeats a setting are no further evidence.
     const Rows& all() const { return all_; }
+    /// The number of rows, repeats included.
+    std::size_t stored() const { return absent_.size(); }
     bool ok(std::size_t row) const { return status().codes[row] == ok_code_; }
 
     const Factor& subject() const { return factors_[0]; }

@@ -199,6 +199,10 @@ private:
         trial.check.detectable_amount = stats::detectable_shift(amount, case_alpha());
         trial.check.verdict = within(amount, claim_.value, claim_.tolerance);
         if (std::isnan(amount.low)) trial.check.remark = "too few runs for an interval";
+        if (trial.comparison.finding == Comparison::Finding::capped) {
+            trial.check.verdict = Verdict::inconclusive;
+            trial.check.remark = trial.comparison.words(claim_.metric);
+        }
         trial.comparison = {};
         return trial;
     }

@@ -21,6 +21,17 @@ std::string markdown_text(std::string_view text) {
     return escaped;
 }
 
+/// Text that starts a line, where "+ better" or "1. ga" would start a list.
+std::string markdown_line(std::string_view text) {
+    std::string line = markdown_text(text);
+    line.erase(0, line.find_first_not_of(' '));
+    const std::size_t sign = line.find_first_not_of("0123456789");
+    const std::string_view markers = sign == 0 ? "+-" : ".)";
+    if (sign != std::string::npos && markers.find(line[sign]) != std::string_view::npos)
+        line.insert(sign, 1, '\\');
+    return line;
+}
+
 }  // namespace
 
 std::string as_markdown(const Table& table) {
@@ -40,7 +51,7 @@ std::string as_markdown(const Table& table) {
                 fmt::format(" {0}{1}{0} |", cell.bold ? "**" : "", markdown_text(full_text(cell)));
         }
     }
-    for (const std::string& note : sheet.notes) text += "\n\n" + markdown_text(note);
+    for (const std::string& note : sheet.notes) text += "\n\n" + markdown_line(note);
     return text + '\n';
 }
 
@@ -48,11 +59,11 @@ std::string as_markdown(const Document& document) {
     std::string text = fmt::format("# {}\n\n{}\n\n## Findings\n\n", markdown_text(document.title),
                                    markdown_text(document.summary));
     for (const auto& caution : document.cautions) text += "- **" + markdown_text(caution) + "**\n";
-    for (const auto& finding : document.findings) text += "- " + markdown_text(finding) + '\n';
+    for (const auto& finding : document.findings) text += "- " + markdown_line(finding) + '\n';
     for (const Section& section : document.sections) {
         text += fmt::format("\n## {}\n", markdown_text(section.title));
         for (const auto& paragraph : section.paragraphs)
-            text += '\n' + markdown_text(paragraph) + '\n';
+            text += '\n' + markdown_line(paragraph) + '\n';
         for (const Table& table : section.tables) {
             if (table.reach != Reach::csv) text += '\n' + as_markdown(table);
         }

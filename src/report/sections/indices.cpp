@@ -34,6 +34,7 @@ struct Indices {
     /// Of the variance of the points' means.
     double noise = stats::undefined;
     std::vector<Index> factors;
+    bool leading = false;
 };
 
 std::string point_key(const Factors& columns, std::size_t row) {
@@ -181,7 +182,8 @@ private:
 };
 
 std::vector<Indices> all_indices(const Inquiry& inquiry, const DesignAnalyst& analyst,
-                                 std::span<const Sweep> sweeps) {
+                                 std::span<const Sweep> sweeps,
+                                 const std::vector<Response>& responses) {
     std::vector<Indices> found;
     for (const Sweep& whole : sweeps) {
         Factors varying = analyst.others();
@@ -193,6 +195,9 @@ std::vector<Indices> all_indices(const Inquiry& inquiry, const DesignAnalyst& an
             for (const Metric& metric : inquiry.analysis.metrics) {
                 auto indices = analyst.analyse(sweep, settings, metric);
                 if (!indices) continue;
+                indices->leading = std::ranges::any_of(responses, [&](const Response& r) {
+                    return r.leading && r.sweep == &whole && r.metric == &metric;
+                });
                 if (!varying.empty()) indices->place += " " + describe(varying, parts[i][0]);
                 found.push_back(std::move(*indices));
             }
@@ -220,7 +225,7 @@ void add_index_rows(const std::vector<Indices>& found, const Metric& metric, con
                   ratio_cell(index.pearson.statistic), ratio_cell(index.spearman.statistic),
                   ratio_cell(indices.noise), p_cell(own),
                   influence_cell(own, index.absent, inquiry.analysis.rules.alpha)},
-                 &metric == found[0].metric ? Reach::terminal : Reach::page});
+                 indices.leading ? Reach::terminal : Reach::page});
         }
     }
 }
@@ -231,8 +236,8 @@ void add_index_figures(const std::vector<Indices>& found, bool sobol, const std:
     for (const Index& index : found[0].factors) names.push_back(index.factor);
     std::vector<IntervalPanel> panels;
     for (const Indices& indices : found) {
-        if (indices.metric != found[0].metric || indices.factors.size() != names.size()) continue;
-        panels.push_back({indices.place, "share of variance",
+        if (!indices.leading || indices.factors.size() != names.size()) continue;
+        panels.push_back({indices.place, "variance share of " + indices.metric->name,
                           std::vector<std::vector<stats::Estimate>>(sobol ? 2 : 1)});
         for (const Index& index : indices.factors) {
             panels.back().series[0].push_back(index.first);
@@ -241,17 +246,16 @@ void add_index_figures(const std::vector<Indices>& found, bool sobol, const std:
     }
     const Names legend = sobol ? Names{"first order", "total"} : Names{"first order"};
     add_figures(section, "indices-" + slug(label),
-                fmt::format("Sensitivity indices of {} for {}, with their intervals.",
-                            found[0].metric->name, label),
-                panels, [&](auto some) { return interval_figure(some, names, legend); });
+                fmt::format("Sensitivity indices for {}, with their intervals.", label), panels,
+                [&](auto some) { return interval_figure(some, names, legend); });
 }
 
 }  // namespace
 
 void add_indices(const Inquiry& inquiry, const SampledDesign& design, std::span<const Sweep> sweeps,
-                 Section& section) {
+                 const std::vector<Response>& responses, Section& section) {
     const DesignAnalyst analyst(inquiry, design);
-    const std::vector<Indices> found = all_indices(inquiry, analyst, sweeps);
+    const std::vector<Indices> found = all_indices(inquiry, analyst, sweeps, responses);
     if (found.empty() || found[0].factors.empty()) {
         section.paragraphs.emplace_back(
             "Too few points of the design are finished to estimate its indices.");

@@ -64,10 +64,10 @@ void add_overview(const Inquiry& inquiry, Document& document) {
     if (const std::size_t capped = capped_runs(inquiry); capped > 0) {
         document.summary += fmt::format(" {} hit the budget.", fmt::group_digits(capped));
     }
-    if (runs.all().size() < results.planned_runs) {
+    if (runs.stored() < results.planned_runs) {
         document.cautions.push_back(fmt::format(
             "The job is unfinished: {} of {} are stored. All that follows is provisional.",
-            fmt::group_digits(runs.all().size()), counted(results.planned_runs, "run")));
+            fmt::group_digits(runs.stored()), counted(results.planned_runs, "run")));
     }
     if (!inquiry.analysis.where.conditions.empty()) {
         document.cautions.push_back(fmt::format(

@@ -68,7 +68,7 @@ public:
         const auto& designs = inquiry_.runs.results().designs;
         const auto design = std::ranges::find(designs, label_, &SampledDesign::label);
         if (design != designs.end()) {
-            add_indices(inquiry_, *design, sweeps_, section);
+            add_indices(inquiry_, *design, sweeps_, responses_, section);
         } else {
             section.tables.push_back(levels_table());
             add_sweep_figures(responses_, inquiry_, section);
@@ -102,7 +102,9 @@ private:
         std::string text =
             "The settings of a method share their seeds, so they are compared seed by seed.";
         if (std::ranges::any_of(responses_, &Response::capped)) {
-            text += " A run that hit the budget counts as the largest value of its seed.";
+            text +=
+                " In the tests and the choice of the best, a run that hit the budget counts as the "
+                "largest value of its seed.";
         }
         if (left_out == 0) return text;
         return text +

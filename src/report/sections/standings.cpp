@@ -52,7 +52,7 @@ struct Standing {
 
     /// A pair counts only once Friedman's test has found some difference.
     bool differs(const Pair& pair, const Rules& rules) const {
-        return friedman.test.p <= rules.alpha && pair.adjusted_p <= rules.alpha;
+        return friedman.p <= rules.alpha && pair.adjusted_p <= rules.alpha;
     }
 
 private:
@@ -101,8 +101,9 @@ std::string against_baseline(const Scores& scores, const Standing& standing, con
             if (count == 0) return;
             names.push_back(lineup.contenders[c].name);
             if (lineup.subjects.size() == 1) return;
-            names.back() += fmt::format(" on {} of {}{}", count, tally.tested(),
-                                        names.size() == 1 ? " subjects" : "");
+            names.back() += fmt::format(" on {} of {}", count,
+                                        names.size() == 1 ? counted(tally.tested(), "subject")
+                                                          : fmt::to_string(tally.tested()));
         };
         enter(winners, tally.better);
         enter(losers, tally.worse);
@@ -129,7 +130,7 @@ std::string leaders(const Standing& standing, const Lineup& lineup, const Rules&
     if (names.size() == standing.order.size()) return "all methods rank the same.";
     const std::string who = listed(names) + (names.size() == 1 ? " has" : " have");
     if (standing.subjects == 1) return who + " the best mean.";
-    const double p = standing.friedman.test.p;
+    const double p = standing.friedman.p;
     return fmt::format("{} the best mean rank, {:.2f} over {}{} (Friedman p {}{}).", who, best,
                        counted(standing.subjects, "subject"),
                        p <= rules.alpha ? "" : ", which could be chance", p < 0.001 ? "" : "= ",
@@ -184,7 +185,8 @@ void add_standing_rows(const Scores& scores, const Standing& standing, const Inq
     }
     const stats::TestResult& test = standing.friedman.test;
     section.tables[1].rows.push_back(
-        {{metric, count_cell(standing.subjects), ratio_cell(test.statistic), p_cell(test.p)}});
+        {{metric, count_cell(standing.subjects), ratio_cell(test.statistic),
+          p_cell(standing.friedman.p), p_cell(test.p)}});
     for (const Standing::Pair& pair : standing.pairs) {
         const bool differs = standing.differs(pair, inquiry.analysis.rules);
         section.tables[2].rows.push_back(
@@ -209,7 +211,7 @@ Section empty_standings(const Rules& rules) {
          {"friedman",
           "Friedman's test",
           1,
-          {{"metric"}, {"subjects"}, {"chi-squared"}, {"p"}},
+          {{"metric"}, {"subjects"}, {"chi-squared"}, {"p"}, {"chi-squared p", Reach::csv}},
           Reach::page},
          {"pairs",
           "Signed-rank tests of all pairs",

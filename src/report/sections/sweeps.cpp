@@ -20,6 +20,25 @@ stats::Outcomes on_test_scale(stats::Outcomes outcomes, const Metric& metric) {
     return outcomes;
 }
 
+Response response_of(const Sweep& sweep, const Metric& metric, stats::Outcomes outcomes,
+                     const Runs& runs) {
+    const Gauge gauge(runs, metric);
+    const std::size_t capped =
+        std::ranges::count_if(sweep.grid, [&](auto row) { return gauge.capped(row); });
+    Response response{&sweep, &metric, outcomes, capped > 0, 2 * capped > sweep.grid.size()};
+    std::ranges::transform(sweep.grid, response.outcomes.values.begin(),
+                           [&](auto row) { return gauge.value(row); });
+    response.tested = on_test_scale(std::move(outcomes), metric);
+    return response;
+}
+
+/// Where most runs hit the budget, their cost says little, and would hide an effect on coverage.
+int dullness(const Response& response) {
+    if (response.terms[0].effect.absent || response.metric->better == Metric::Better::neither)
+        return 2;
+    return response.mostly_capped ? 1 : 0;
+}
+
 Term main_term(std::string name, Term::Kind kind, const Response& response,
                const stats::Levels& levels) {
     const auto [lowest, highest] =
@@ -146,11 +165,7 @@ std::vector<Response> analyse_sweeps(const Inquiry& inquiry, std::span<const Swe
         auto outcomes =
             sweep.settings.size() > 1 ? sweep.outcomes(inquiry.runs, metric) : std::nullopt;
         if (!outcomes) return;
-        const Gauge gauge(inquiry.runs, metric);
-        responses[i] = {
-            &sweep, &metric, std::move(*outcomes),
-            std::ranges::any_of(sweep.grid, [&](auto row) { return gauge.capped(row); })};
-        responses[i].tested = on_test_scale(responses[i].outcomes, metric);
+        responses[i] = response_of(sweep, metric, std::move(*outcomes), inquiry.runs);
         find_terms(responses[i], inquiry);
     });
     std::erase_if(responses, [](const Response& response) { return !response.sweep; });
@@ -159,10 +174,7 @@ std::vector<Response> analyse_sweeps(const Inquiry& inquiry, std::span<const Swe
     for (auto first = responses.begin(); first != responses.end();) {
         const auto last = std::find_if(first, responses.end(),
                                        [&](const Response& r) { return r.sweep != first->sweep; });
-        const auto varying = std::find_if(first, last, [](const Response& r) {
-            return !r.terms[0].effect.absent && r.metric->better != Metric::Better::neither;
-        });
-        (varying == last ? first : varying)->leading = true;
+        std::ranges::min_element(first, last, {}, dullness)->leading = true;
         first = last;
     }
     return responses;

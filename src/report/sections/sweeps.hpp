@@ -34,11 +34,13 @@ struct Term {
 struct Response {
     const Sweep* sweep = nullptr;
     const Metric* metric = nullptr;
+    /// A capped run stands at its own cap.
     stats::Outcomes outcomes;
     bool capped = false;
-    /// The first of the report's metrics that varies over this sweep: the one to show and draw.
+    bool mostly_capped = false;
+    /// Of the report's metrics, the one to show and draw for this sweep.
     bool leading = false;
-    /// The outcomes as the tests see them: a count by its logarithm.
+    /// As the tests see them: capped runs as in Sweep::outcomes, and a count by its logarithm.
     stats::Outcomes tested;
     /// The first is of all settings together.
     std::vector<Term> terms;
@@ -59,7 +61,7 @@ void add_sweep_figures(const std::vector<Response>& responses, const Inquiry& in
 
 /// Indices from a Latin hypercube or Sobol design.
 void add_indices(const Inquiry& inquiry, const SampledDesign& design, std::span<const Sweep> sweeps,
-                 Section& section);
+                 const std::vector<Response>& responses, Section& section);
 
 /// For a p that was adjusted, of an effect on the outcome.
 Cell influence_cell(double adjusted_p, bool absent, double alpha);
