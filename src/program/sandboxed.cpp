@@ -19,6 +19,12 @@ namespace {
 /// Steps bound all of a subject's own code. This is for a library call that never returns.
 constexpr std::chrono::seconds longest_execution{10};
 constexpr int poll_milliseconds = 50;
+constexpr int most_sandbox_losses = 3;
+
+/// The sandbox ended without a verdict on the input.
+struct SandboxLost : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 sbst_ending ending_of(int wait_status) {
     if (WIFEXITED(wait_status)) return WEXITSTATUS(wait_status) == 0 ? SBST_RETURNED : SBST_EXIT;
@@ -55,12 +61,7 @@ public:
 
     void execute(sbst_batch& batch, const Limits& limits) override {
         try {
-            for (std::size_t i = 0; i < batch.count; ++i) {
-                if (process_ == 0) start();
-                const sbst_batch sent = send(batch, i);
-                const sbst_ending ending = await(limits);
-                receive(sent, ending, batch, i);
-            }
+            for (std::size_t i = 0; i < batch.count; ++i) execute_one(batch, i, limits);
         } catch (...) {
             stop();
             throw;
@@ -68,6 +69,20 @@ public:
     }
 
 private:
+    /// Executions leave nothing behind, so one that was killed from outside can be repeated.
+    void execute_one(sbst_batch& batch, std::size_t index, const Limits& limits) {
+        for (int losses = 1;; ++losses) {
+            try {
+                if (process_ == 0) start();
+                const sbst_batch sent = send(batch, index);
+                return receive(sent, await(limits), batch, index);
+            } catch (const SandboxLost&) {
+                if (losses == most_sandbox_losses) throw;
+                stop();
+            }
+        }
+    }
+
     void start() {
         std::array<int, 2> ends{-1, -1};
         socket_ = Descriptor(
@@ -83,8 +98,7 @@ private:
                                       .empty_environment = true,
                                       .own_process_group = true});
         }
-        if (!read_reply(their_address_))
-            throw std::runtime_error("the subject's sandbox did not start");
+        if (!read_reply(their_address_)) throw SandboxLost("the subject's sandbox did not start");
     }
 
     void stop() noexcept {
@@ -160,7 +174,7 @@ private:
         const int status = static_cast<int>(verdict.wait_status);
         if (!answered || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)) {
             limits.check();
-            throw std::runtime_error("the subject's sandbox was killed");
+            throw SandboxLost("the subject's sandbox was killed");
         }
         if (limits.memory && verdict.peak_bytes > *limits.memory)
             throw std::runtime_error("memory limit");
