@@ -6,6 +6,7 @@
 
 #include <array>
 #include <csignal>
+#include <fstream>
 
 #include "core/text.hpp"
 #include "store/frame.hpp"
@@ -32,6 +33,16 @@ double seconds_since_epoch() {
 
 void check_journal_call(bool succeeded, const std::filesystem::path& path, const char* action) {
     if (!succeeded) throw std::system_error(errno, std::generic_category(), action + path.string());
+}
+
+/// A killed process keeps its number until it is waited for, which in a container may be never.
+bool is_running(pid_t process) {
+    if (kill(process, 0) != 0 && errno == ESRCH) return false;
+    std::ifstream status("/proc/" + std::to_string(process) + "/status");
+    for (std::string line; std::getline(status, line);) {
+        if (line.starts_with("State:\tZ")) return false;
+    }
+    return true;
 }
 
 }  // namespace
@@ -172,8 +183,7 @@ bool JournalReader::may_grow(double patience_seconds) const {
     const auto host = process_.find("host");
     const auto pid = process_.find("pid");
     if (host == process_.end() || pid == process_.end() || host->second != host_name()) return true;
-    return kill(static_cast<pid_t>(parse_integer(pid->second).value_or(1)), 0) == 0 ||
-           errno != ESRCH;
+    return is_running(static_cast<pid_t>(parse_integer(pid->second).value_or(1)));
 }
 
 std::string_view JournalReader::bytes_at(std::uint64_t position, std::size_t size) {

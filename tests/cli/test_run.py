@@ -6,7 +6,7 @@ import shutil
 
 import h5py
 import pytest
-from specs import status_of, write_spec, write_subject
+from specs import status_of, wait_for_runs, write_spec, write_subject
 
 MIXED = ("trivial", {"rows": 2, "x": [0, 0.5], "note": 'é,"', "weights": {"simplex": 0.5}})
 
@@ -188,3 +188,13 @@ def test_a_terminal_gets_a_bar_and_a_log_does_not(synthetic, tmp_path):
     os.close(terminal)
     assert "\r[" in shown
     assert "ETA" in shown
+
+
+def test_a_killed_job_is_over_before_anyone_waits_for_it(synthetic, tmp_path):
+    spec = write_spec(tmp_path, {"milliseconds": 20, "manner": "sleep"}, seeds=10_000)
+    job = synthetic.start("run", spec, "--out", "out", "--threads", 1)
+    wait_for_runs(synthetic, "out")
+    job.kill()
+    os.waitid(os.P_PID, job.pid, os.WEXITED | os.WNOWAIT)
+    assert status_of(synthetic, "out")["state"] == "not running"
+    job.communicate()
