@@ -95,7 +95,6 @@ public:
 private:
     Backlog read_backlog() const {
         const auto& path = own_.folder.path();
-        if (exists(path) && !is_directory(path)) throw InputError({path}, "is not a folder");
         const Catalog catalog(own_.folder, own_.plan);
         try {
             own_.folder.announce(*own_.plan);

@@ -174,7 +174,7 @@ std::string job_script(const Site& site, const Submission& submission) {
     // A login shell has the `module` command.
     std::string script = site.modules.empty() ? "#!/bin/bash\n" : "#!/bin/bash -l\n";
     for (const auto& line : all_directives(site, submission)) script += "#SBATCH " + line + "\n";
-    script += "\nset -e\n";
+    script += "\nset -e\ntrap 'echo \"error: the job script failed at: $BASH_COMMAND\" >&2' ERR\n";
     for (const auto& name : site.modules) script += shell_line({"module", "load", name}) + "\n";
     for (const auto& line : site.setup) script += line + "\n";
 

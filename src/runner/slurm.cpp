@@ -188,8 +188,10 @@ int supervise(const ResultFolder& folder, const std::vector<std::string>& comman
         if (code == exit_done || code == exit_bad_input || code == exit_runs_failed) return code;
         if (relay.was_cancelled() || is_being_ended(id)) return exit_stopped;
         const Standing now = standing_of(folder);
-        // srun may kill ranks that are still leaving when rank 0 reports failed runs.
-        if (now.final_code) return code == exit_error ? exit_error : *now.final_code;
+        if (now.final_code && code == exit_error) return exit_error;
+        // srun may kill ranks that are still leaving when rank 0 reports failed runs. After any
+        // other early end, the report is still to be written.
+        if (now.final_code == exit_runs_failed && code != exit_stopped) return exit_runs_failed;
         fruitless = std::exchange(progress, now.progress) == now.progress ? fruitless + 1 : 0;
         if (!relay.was_warned()) log_line("warning: {} exited with {}", command.front(), code);
         relay.pause(1 + 2 * fruitless);

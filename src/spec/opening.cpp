@@ -69,14 +69,6 @@ Digest method_identity(const Experiment& experiment, const Method& method) {
     return digest;
 }
 
-Value with_frozen_subjects(const Value& map, const std::map<std::string, std::string>& paths) {
-    const auto subjects = map.find("subjects");
-    if (!subjects) return map;
-    auto items = subjects->items();
-    for (Value& item : items) item = with_text(item, "path", paths.at(item.at("name").text()));
-    return with_entry(map, "subjects", Value::list({}, "subjects", std::move(items)));
-}
-
 }  // namespace
 
 void open_subjects(Experiment& experiment, const Environment& environment,
@@ -119,10 +111,8 @@ std::filesystem::path freeze(const Experiment& experiment, const std::filesystem
         experiment.opened[i]->freeze(folder / path);
         paths[subject.name] = path;
     }
-    auto methods = experiment.resolved.at("methods").items();
-    for (Value& item : methods) item = with_frozen_subjects(item, paths);
-    const Value spec = with_entry(with_frozen_subjects(experiment.resolved, paths), "methods",
-                                  Value::list({}, "methods", std::move(methods)));
+    const Value spec = with_subject_paths(
+        experiment.resolved, [&](const Value& item) { return paths.at(item.at("name").text()); });
     write_file(folder / "spec.yaml", to_yaml(spec));
     return folder / "spec.yaml";
 }

@@ -11,6 +11,7 @@ namespace sbstlab {
 namespace {
 
 constexpr std::size_t longest_subject_name = 200;
+constexpr std::size_t most_folders_named = 50;
 
 std::string expand_variables(const Value& path) {
     std::string text = path.text();
@@ -48,6 +49,26 @@ bool is_shipped(const std::string& path, const Study& study, const Environment& 
                                   std::ranges::count(shipped_names(study, environment), path) > 0);
 }
 
+std::string describe_missing_folder(const std::filesystem::path& path) {
+    std::error_code unreadable;
+    if (is_regular_file(path, unreadable)) {
+        return fmt::format(
+            "{} is a file, but a subject is a folder; C code needs a subject.yaml "
+            "beside it",
+            path.string());
+    }
+    const auto named = path.has_filename() ? path : path.parent_path();
+    std::vector<std::string> neighbours;
+    for (const auto& other : std::filesystem::directory_iterator(
+             named.has_parent_path() ? named.parent_path() : ".", unreadable)) {
+        if (is_folder(other.path())) neighbours.push_back(other.path().filename());
+    }
+    std::ranges::sort(neighbours);
+    const std::string missing = "there is no folder " + path.string();
+    if (neighbours.empty() || neighbours.size() > most_folders_named) return missing;
+    return missing + ": " + unknown_name("folder", named.filename().string(), neighbours);
+}
+
 std::string read_short_text(const Value& value) {
     if (value.text().empty() || value.text().size() > longest_subject_name) {
         value.fail(fmt::format("must have 1 to {} bytes", longest_subject_name));
@@ -83,11 +104,26 @@ SubjectEntry read_subject_entry(const Study& study, const Value& given,
         throw InputError(typed.location(),
                          unknown_name("subject", path, names) + ", or the path of a folder");
     } else {
-        typed.fail(fmt::format("there is no folder {}", (base / path).lexically_normal().string()));
+        typed.fail(describe_missing_folder((base / path).lexically_normal()));
     }
     entry.name = name ? read_short_text(*name) : entry.folder.filename().string();
     entry.item = with_text(with_text(item, "path", path), "name", entry.name);
     return entry;
+}
+
+Value with_subject_paths(const Value& resolved,
+                         const std::function<std::string(const Value& item)>& path_of) {
+    const auto with_paths = [&](const Value& map) {
+        const auto subjects = map.find("subjects");
+        if (!subjects) return map;
+        auto items = subjects->items();
+        for (Value& item : items) item = with_text(item, "path", path_of(item));
+        return with_entry(map, "subjects", Value::list(subjects->location(), "subjects", items));
+    };
+    auto methods = resolved.at("methods").items();
+    std::ranges::transform(methods, methods.begin(), with_paths);
+    return with_entry(with_paths(resolved), "methods",
+                      Value::list(resolved.location(), "methods", std::move(methods)));
 }
 
 Digest subject_keys_digest(const Study& study, const SubjectEntry& entry) {

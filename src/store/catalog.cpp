@@ -137,6 +137,9 @@ std::uint64_t Shelf::failures() const {
 }
 
 Catalog::Catalog(const ResultFolder& folder, SharedPlan plan) {
+    if (exists(folder.path()) && !is_directory(folder.path())) {
+        throw InputError({folder.path()}, "is not a folder; name the one that holds results.h5");
+    }
     // In this order, because a merge replaces results.h5 before it removes anything.
     const std::string announced = plan ? "" : folder.announced();
     auto journals = open_journals(folder);

@@ -43,6 +43,8 @@ def run_and_export(program, spec, *options):
         (HEAD + "analysis: {baseline: wrok}", ["spec.yaml:5:", "work"]),
         (HEAD.replace("plain", "plian"), ["spec.yaml:2:", "did you mean 'plain'?"]),
         (HEAD.replace("plain", "./absent"), ["spec.yaml:2:", "no folder absent"]),
+        (HEAD.replace("plain", "./borken/"), ["spec.yaml:2:", "did you mean 'broken'?"]),
+        (HEAD.replace("plain", "broken/content.txt"), ["spec.yaml:2:", "a subject is a folder"]),
         (HEAD.replace("plain", "'${NOT_SET}/a'"), ["spec.yaml:2:", "NOT_SET is not set"]),
         (HEAD.replace("plain", "./broken"), ["spec.yaml:2: the subject is broken"]),
         (HEAD.replace("plain", "plain, plain"), ["spec.yaml:2:", "listed twice"]),
@@ -75,6 +77,7 @@ def test_a_wrong_spec_is_refused_before_any_run(synthetic, tmp_path, text, expec
         (["plan", "spec.yaml", "--set", "sedes=3"], "--set sedes=3: unknown key 'sedes'; did you"),
         (["plan", "spec.yaml", "--set", "n=-1"], "--set n=-1: n: '-1' is out of range"),
         (["export", "absent"], "absent: no results here"),
+        (["export", "spec.yaml"], "name the one that holds results.h5"),
     ],
 )
 def test_a_wrong_command_line_is_refused(synthetic, tmp_path, words, expected):

@@ -93,6 +93,47 @@ def test_dry_run_freezes_all_that_the_job_needs(synthetic, tmp_path):
     assert synthetic.export("out") == synthetic.export("local")
 
 
+def test_replay_needs_only_its_subject_wherever_the_folder_is(synthetic, tmp_path):
+    for name in "mine", "other":
+        write_subject(tmp_path / name, name)
+    spec = write_spec(tmp_path, "work", subjects=["mine", "other"])
+    synthetic("run", spec, "--out", "local", "--no-report")
+    synthetic("submit", spec, "--out", "jobs/out", "--dry-run")
+    (job,) = (tmp_path / "jobs/out/jobs").iterdir()
+    synthetic("run", job / "spec.yaml", "--out", "jobs/out", "--no-report")
+    first = synthetic.export("local")[0]["id"]
+
+    shutil.rmtree(tmp_path / "other")
+    assert "matches" in synthetic("replay", "local", first).stdout
+    shutil.rmtree(tmp_path / "mine")
+    (tmp_path / "jobs/out").rename(tmp_path / "moved")
+    assert "matches" in synthetic("replay", "moved", first).stdout
+
+
+def test_a_job_killed_before_its_report_still_writes_it(synthetic, tmp_path):
+    spec = write_spec(tmp_path, "work")
+    (tmp_path / "squeue").write_text("#!/bin/sh\necho RUNNING\n")
+    (tmp_path / "squeue").chmod(0o755)
+    launcher = '[ -d out ] && exec "$@"; "$@" --no-report; kill -9 $$'
+    command = ["sh", "-c", launcher, "sh", synthetic.path, "run", spec, "--out", "out"]
+    in_job = {"SLURM_JOB_ID": "1", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    synthetic("supervise", "out", "--", *command, env=in_job)
+    assert (tmp_path / "out/report/index.html").exists()
+
+
+def test_status_names_a_setup_line_that_failed_silently(synthetic, tmp_path):
+    (tmp_path / "site.yaml").write_text("setup: [test -d absent]")
+    spec = write_spec(tmp_path, "work")
+    sbatch = tmp_path / "sbatch"
+    sbatch.write_text('#!/bin/sh\nbash "$2" 2>"${2%/*}/slurm-1.log"\necho 1\n')
+    (tmp_path / "squeue").write_text("#!/bin/sh\n")
+    for tool in sbatch, tmp_path / "squeue":
+        tool.chmod(0o755)
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    synthetic("submit", spec, "--out", "out", "--profile", "site.yaml", env=path)
+    assert "failed at: test -d absent" in synthetic("status", "out", env=path).stdout
+
+
 def test_a_wrong_profile_is_refused(synthetic, tmp_path):
     spec = write_spec(tmp_path, "work")
     (tmp_path / "site.yaml").write_text("nodes: 2\npartiton: long\n")

@@ -6,6 +6,7 @@
 #include "runner/execute.hpp"
 #include "runner/log.hpp"
 #include "spec/document.hpp"
+#include "spec/subject_entry.hpp"
 #include "store/catalog.hpp"
 
 namespace sbstlab::cli {
@@ -84,6 +85,27 @@ std::string describe_details(const Record& record, const Plan& plan) {
     return text;
 }
 
+/// What `submit` froze is found below jobs/ even after the result folder was moved or copied.
+std::string present_path(const std::string& stored, const ResultFolder& folder) {
+    const std::string jobs = "/" + folder.jobs().filename().string() + "/";
+    for (auto at = stored.find(jobs); at != stored.npos; at = stored.find(jobs, at + 1)) {
+        const auto frozen = folder.jobs() / stored.substr(at + jobs.size());
+        if (is_directory(frozen)) return absolute(frozen);
+    }
+    return stored;
+}
+
+/// Only the subject of that run has to exist still.
+Value spec_for_run(const Plan& plan, std::uint64_t index, const ResultFolder& folder,
+                   const std::string& origin) {
+    PlanCursor cursor(plan);
+    cursor.seek(index);
+    return with_subject_paths(parse_document(plan.resolved_spec, origin), [&](const Value& item) {
+        const bool is_needed = item.at("name").text() == cursor.subject().name;
+        return is_needed ? present_path(item.at("path").text(), folder) : "/";
+    });
+}
+
 int replay_run(const Arguments& arguments) {
     const ResultFolder folder(arguments.operands[0]);
     const Catalog catalog(folder);
@@ -93,7 +115,7 @@ int replay_run(const Arguments& arguments) {
 
     const std::string origin = "the spec stored in " + folder.path().string();
     Experiment experiment =
-        read_experiment(parse_document(stored_plan->resolved_spec, origin), "", environment());
+        read_experiment(spec_for_run(*stored_plan, run.index, folder, origin), "", environment());
     const Plan& plan = experiment.plan;
     if (plan.size != stored_plan->size) throw InputError({origin}, "gives other runs by now");
     PlanCursor cursor(plan);
