@@ -26,8 +26,8 @@ dependencies:
   - libseccomp
   - coin-or-cbc
   - pkg-config
-  - edlib
   - pugixml
   - libsqlite
   - zlib
   - gnuplot
+  # For Chinese, Japanese or Korean labels in PDF figures, add font-ttf-noto-cjk (180 MB).

@@ -51,13 +51,12 @@ void CallPatterns::close_call() {
     const std::span children = std::span(finished_).subspan(call.first_child);
     std::size_t hash = call.function;
     boost::hash_range(hash, children.begin(), children.end());
-    auto known = by_hash_.find(hash);
-    while (known != by_hash_.end() && known->first == hash &&
-           !(patterns_[known->second].function == call.function &&
-             std::ranges::equal(patterns_[known->second].children, children))) {
-        ++known;
-    }
-    if (known == by_hash_.end() || known->first != hash) {
+    const auto [first, end] = by_hash_.equal_range(hash);
+    auto known = std::find_if(first, end, [&](const auto& entry) {
+        const Pattern& pattern = patterns_[entry.second];
+        return pattern.function == call.function && std::ranges::equal(pattern.children, children);
+    });
+    if (known == end) {
         known = by_hash_.emplace(hash, patterns_.size());
         patterns_.push_back({call.function, {children.begin(), children.end()}});
     }

@@ -57,6 +57,7 @@ Number read_number(const Value& given, const CType& type) {
     const auto number = Domain::parse(given.text(), type);
     if (!number && !type.enumerators.empty()) {
         std::vector<std::string> names;
+        names.reserve(type.enumerators.size());
         for (const auto& [name, value] : type.enumerators) names.push_back(name);
         given.fail(unknown_name("enumerator", given.text(), names));
     }

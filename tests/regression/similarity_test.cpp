@@ -103,6 +103,7 @@ std::optional<std::set<Order>> naive_clusters(const Rows& rows, Linkage linkage,
     std::map<std::vector<UnitId>, Order> equal;
     for (TestIndex test = 0; test < rows.size(); ++test) equal[rows[test]].push_back(test);
     std::vector<Order> groups;
+    groups.reserve(equal.size());
     for (const auto& [row, tests] : equal) groups.push_back(tests);
     while (groups.size() > count) {
         std::vector<std::tuple<double, std::size_t, std::size_t>> pairs;

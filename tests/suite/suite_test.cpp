@@ -76,10 +76,8 @@ TEST(Suite, ReadsAnyIdsInAnyOrder) {
 TEST(Suite, ReadsTheSameHoweverItWasSaved) {
     const IdRows expected{{1, 2}, {}, {3}};
     for (const char* text :
-         {"1 2\n\n3\n", "1 2\n\n3",
-          "\xEF\xBB\xBF"
-          "1 2\r\n\r\n3\r\n",
-          "1;2\r\n;\r\n3;\r\n", "\"1\",\"2\"\n,\n3,\n", "Covered lines;\n1;2\n;\n3;\n",
+         {"1 2\n\n3\n", "1 2\n\n3", "\uFEFF1 2\r\n\r\n3\r\n", "1;2\r\n;\r\n3;\r\n",
+          "\"1\",\"2\"\n,\n3,\n", "Covered lines;\n1;2\n;\n3;\n",
           "Coverage of release 2\n\nunit,unit\n1,2\n\n3\n", "# 2027 1\n2 1 1\n\n3\n"}) {
         EXPECT_EQ(lines_in({{"line.txt", text}}), expected) << text;
         EXPECT_EQ(lines_in({{"LINE.TXT", text}, {"faults.txt", "Faults\n\n1\n\n"}}), expected)
