@@ -36,7 +36,7 @@ private:
 
     std::filesystem::path path_;
     std::string heading_;
-std::string ending_;
+    std::string ending_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::string waiting_;

@@ -21,7 +21,9 @@ class Program:
         self.environment = environment
 
     def words(self, arguments, ranks=None):
-        launcher = ["mpirun", "--oversubscribe", "-n", ranks] if ranks else []
+        # Open MPI leaks from plugins that it has unloaded, which no suppression can name.
+        mpirun = ["env", "ASAN_OPTIONS=detect_leaks=0", "mpirun", "--oversubscribe", "-n", ranks]
+        launcher = mpirun if ranks else []
         return [str(word) for word in [*launcher, self.path, *arguments]]
 
     def __call__(self, *arguments, expect=0, ranks=None, env=None, **options):

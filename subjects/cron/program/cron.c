@@ -10,7 +10,7 @@
 enum { MINUTE, HOUR, DAY, MONTH, WEEKDAY, FIELDS };
 
 struct schedule {
-    char allowed[FIELDS][60];
+    unsigned char allowed[FIELDS][60];
     int is_star[FIELDS];
     int on_last_day;
 };
