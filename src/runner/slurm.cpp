@@ -180,14 +180,20 @@ std::vector<std::string> describe_latest_job(const ResultFolder& folder) {
 
 int supervise(const ResultFolder& folder, const std::vector<std::string>& command) {
     const std::string id = own_job_id();
+    // A shard ends while others still work, and has no launcher before it.
+    const bool is_shard = std::ranges::any_of(
+        command, [](const std::string& word) { return word.starts_with("--shard"); });
     SignalRelay relay;
     const std::uint64_t at_start = standing_of(folder).progress;
     std::uint64_t progress = at_start;
     for (int fruitless = 0; fruitless < most_fruitless_starts && !relay.was_warned();) {
         const int code = relay.run(command);
-        if (code == exit_done || code == exit_bad_input || code == exit_runs_failed) return code;
-        if (relay.was_cancelled() || is_being_ended(id)) return exit_stopped;
+        const bool says_done = code == exit_done || code == exit_runs_failed;
+        if (code == exit_bad_input || (says_done && is_shard)) return code;
+        if (!says_done && (relay.was_cancelled() || is_being_ended(id))) return exit_stopped;
         const Standing now = standing_of(folder);
+        // srun also exits 0 when it could not start the ranks.
+        if (says_done && now.final_code) return code;
         if (now.final_code && code == exit_error) return exit_error;
         // srun may kill ranks that are still leaving when rank 0 reports failed runs. After any
         // other early end, the report is still to be written.

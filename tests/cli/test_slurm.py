@@ -110,11 +110,14 @@ def test_replay_needs_only_its_subject_wherever_the_folder_is(synthetic, tmp_pat
     assert "matches" in synthetic("replay", "moved", first).stdout
 
 
-def test_a_job_killed_before_its_report_still_writes_it(synthetic, tmp_path):
+@pytest.mark.parametrize(
+    "first_start", ['"$@" --no-report; kill -9 $$', "mkdir out"], ids=["killed", "never started"]
+)
+def test_a_job_whose_launcher_breaks_off_still_writes_its_report(synthetic, tmp_path, first_start):
     spec = write_spec(tmp_path, "work")
     (tmp_path / "squeue").write_text("#!/bin/sh\necho RUNNING\n")
     (tmp_path / "squeue").chmod(0o755)
-    launcher = '[ -d out ] && exec "$@"; "$@" --no-report; kill -9 $$'
+    launcher = f'[ -d out ] && exec "$@"; {first_start}'
     command = ["sh", "-c", launcher, "sh", synthetic.path, "run", spec, "--out", "out"]
     in_job = {"SLURM_JOB_ID": "1", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
     synthetic("supervise", "out", "--", *command, env=in_job)

@@ -113,7 +113,7 @@ TEST(Change, APythonLineThatBindsAnotherNameAffectsItsWholeFunction) {
 }
 
 TEST(Change, FindsFilesAsCoverageToolsNameThem) {
-    EXPECT_EQ(placed(replacing(12, "a();", "x = 1;", "x = 2;"), "/work/tree/src/a.c"), "12");
+    EXPECT_EQ(placed(replacing(12, "a();", "x = 1;", "x = 2;"), "/home/tree/src/a.c"), "12");
     EXPECT_EQ(
         placed(replacing(12, "a();", "x = 1;", "x = 2;", "main/java/org/A.java"), "org/A.java"),
         whole_function + " 30");
