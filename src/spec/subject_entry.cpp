@@ -64,7 +64,7 @@ std::string describe_missing_folder(const std::filesystem::path& path) {
         if (is_folder(other.path())) neighbours.push_back(other.path().filename());
     }
     std::ranges::sort(neighbours);
-    const std::string missing = "there is no folder " + path.string();
+    std::string missing = "there is no folder " + path.string();
     if (neighbours.empty() || neighbours.size() > most_folders_named) return missing;
     return missing + ": " + unknown_name("folder", named.filename().string(), neighbours);
 }
