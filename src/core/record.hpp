@@ -24,6 +24,8 @@ struct Metric {
     bool headline = false;
     /// The flag metric that is false when this one is only a lower bound.
     std::string censored_unless;
+    /// A time. It differs between repeats, so it is stored only under `timing: exclusive`.
+    bool is_time = false;
 };
 
 /// How the report draws a detail table. x, y and order name numeric columns of it.
@@ -34,6 +36,9 @@ struct Drawing {
         /// One row per thing to find: x names it (this column may be text), and y is the position
         /// at which the run found it. A thing not found has no row, or a y that is not positive.
         detections,
+        /// Rows are links from node x to node y, by name; a row without y is a node itself, and
+        /// `order` its size. A column `marked` singles nodes out.
+        network,
     };
 
     Kind kind = Kind::curve;

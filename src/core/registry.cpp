@@ -1,7 +1,10 @@
 #include "core/registry.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
+#include <set>
 
 #include "core/text.hpp"
 
@@ -33,11 +36,53 @@ const Item& find_named(const std::vector<const Item*>& items, std::string_view w
     throw InputError(name.location(), unknown_name(what, name.text(), names));
 }
 
+void refuse_registration(const std::string& reason) {
+    if (!loading_plugin()) throw std::logic_error(reason);
+    loading_plugin()->refusal = reason;
+}
+
+/// Two parameters of one name would share a column.
+void check_parameter_names(const Method& method) {
+    std::set<std::string> keys{"method", "label", "subjects", "budget", "zip", "design"};
+    for (const Parameter& parameter : method.parameters) {
+        if (keys.insert(parameter.name).second) continue;
+        refuse_registration(
+            fmt::format("the method '{}' has the key '{}' twice; rename a parameter", method.name,
+                        parameter.name));
+    }
+}
+
 }  // namespace
 
-Registration::Registration(Study study) { registered<Study>().push_back(std::move(study)); }
+std::optional<LoadingPlugin>& loading_plugin() {
+    static std::optional<LoadingPlugin> plugin;
+    return plugin;
+}
 
-Registration::Registration(Method method) { registered<Method>().push_back(std::move(method)); }
+bool admits_name(std::string_view what, const std::string& name, bool is_taken) {
+    const bool is_plain =
+        !name.empty() &&
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_+") == std::string::npos;
+    if (is_plain && !is_taken) return true;
+    refuse_registration(fmt::format(
+        "the {} '{}' needs another name: {}", what, name,
+        is_taken ? "that one is taken" : "use lower-case letters, digits, '-', '_' and '+'"));
+    return false;
+}
+
+Registration::Registration(Study study) {
+    const bool is_taken = std::ranges::count(registered<Study>(), study.name, &Study::name) > 0;
+    if (admits_name("study", study.name, is_taken)) registered<Study>().push_back(std::move(study));
+}
+
+Registration::Registration(Method method) {
+    const bool is_taken =
+        std::ranges::count(methods_of(method.study), method.name, &Method::name) > 0;
+    if (!admits_name("method", method.name, is_taken)) return;
+    if (loading_plugin()) method.plugin = loading_plugin()->content;
+    check_parameter_names(method);
+    registered<Method>().push_back(std::move(method));
+}
 
 std::vector<const Study*> all_studies() { return sorted_by_name<Study>(); }
 

@@ -13,6 +13,18 @@ struct Registration {
     explicit Registration(Method method);
 };
 
+/// A plugin registers what it brings while it is being loaded.
+struct LoadingPlugin {
+    Digest content;
+    /// Why something could not be registered. No exception may leave a plugin's initialisers.
+    std::string refusal;
+};
+/// Empty at all other times.
+std::optional<LoadingPlugin>& loading_plugin();
+
+/// False, with the refusal noted, unless `name` is free and can be typed in a spec.
+bool admits_name(std::string_view what, const std::string& name, bool is_taken);
+
 /// Sorted by name. The pointers stay valid for the life of the process.
 std::vector<const Study*> all_studies();
 std::vector<const Method*> methods_of(std::string_view study);

@@ -105,6 +105,8 @@ struct Method {
     std::function<Record(const Run&)> run;
     /// Optional. Throws an InputError, before any run, if the settings do not suit the subject.
     std::function<void(const Subject&, const Settings&)> check;
+    /// Of the plugin that brought the method. The registry fills it in.
+    std::optional<Digest> plugin;
 };
 
 struct ShippedSubject {

@@ -24,7 +24,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(DetailTable::Type, {{DetailTable::Type::integer, "i
                                                  {DetailTable::Type::real, "real"},
                                                  {DetailTable::Type::text, "text"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Drawing::Kind, {{Drawing::Kind::curve, "curve"},
-                                             {Drawing::Kind::detections, "detections"}})
+                                             {Drawing::Kind::detections, "detections"},
+                                             {Drawing::Kind::network, "network"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(SampledDesign::Kind,
                              {{SampledDesign::Kind::latin_hypercube, "latin-hypercube"},
                               {SampledDesign::Kind::sobol, "sobol"}})
@@ -81,7 +82,7 @@ void from_json(const Json& json, Value& value) {
     value = Value::map(where, name, std::move(entries));
 }
 
-STORED(Metric, name, kind, better, help, headline, censored_unless)
+STORED(Metric, name, kind, better, help, headline, censored_unless, is_time)
 STORED(Drawing, kind, x, y, order)
 STORED(DetailTable::Column, name, type)
 STORED(DetailTable, name, columns, help, drawings)
