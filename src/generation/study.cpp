@@ -49,14 +49,21 @@ std::vector<DetailTable> generation_details() {
 }
 
 std::string finding_name(const sbst_finding& finding) {
-    static constexpr std::array<const char*, SBST_ENDINGS> endings{
-        "",           "bad read",
-        "bad write",  "bad free",
-        "bad call",   "bad division",
-        "step limit", "stack limit",
-        "heap limit", "time limit",
-        "exit",       "abort",
-        "crash",      "forbidden system call"};
+    static constexpr std::array<const char*, SBST_ENDINGS> endings{"",
+                                                                   "bad read",
+                                                                   "bad write",
+                                                                   "bad free",
+                                                                   "bad call",
+                                                                   "bad division",
+                                                                   "step limit",
+                                                                   "stack limit",
+                                                                   "heap limit",
+                                                                   "time limit",
+                                                                   "exit",
+                                                                   "abort",
+                                                                   "crash",
+                                                                   "forbidden system call",
+                                                                   "output limit"};
     if (finding.notes == SBST_PRINTED) return "output";
     if (finding.notes == SBST_LEAKED) return "leak";
     if (finding.notes == SBST_KEPT_STATE) return "global state";

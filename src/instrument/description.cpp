@@ -11,13 +11,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType, kind, spelling, bits, is_signed, is_ch
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, result, parameters, types)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Condition, function, line, column, text, false_is_branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowNode, condition, callees, next)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerprint, flow)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerprint, flow,
+                                   last_line, globals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Global, name, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, function, line, column, kind, change)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, folder, source, flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ForeignUse, name, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions, files, foreign,
-                                   frees_memory, missing_function, defined_functions)
+                                   frees_memory, missing_function, defined_functions, globals,
+                                   lines, mutants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentRequest, sources, flags, function, setup, driver,
                                    driver_source, constants, path_table, path_strides, path_starts,
-                                   output)
+                                   output, compilations, root, flavour)
 
 namespace {
 

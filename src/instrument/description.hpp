@@ -73,6 +73,33 @@ struct Function {
     /// A hash of the code, without layout and comments.
     std::string fingerprint;
     std::vector<FlowNode> flow;
+    int last_line = 0;
+    /// Of a whole program: those of Description::globals that it names.
+    std::vector<int> globals;
+};
+
+/// A variable of a whole program that outlives calls.
+struct Global {
+    std::string name;
+    /// A hash of its size and its first value.
+    std::string fingerprint;
+};
+
+/// A line that holds code.
+struct SourceLine {
+    /// In Description::files.
+    int file = 0;
+    int line = 0;
+    int function = 0;
+};
+
+/// A small fault that can be switched on at run time.
+struct Mutant {
+    int function = 0;
+    int line = 0;
+    int column = 0;
+    std::string kind;
+    std::string change;
 };
 
 /// Something a subject does whose effects cannot be checked.
@@ -98,11 +125,31 @@ struct Description {
     /// Set instead of the above if the sources do not define the function asked for.
     std::string missing_function;
     std::vector<std::string> defined_functions;
+    /// Of a whole program, as far as its flavour has them. Lines are sorted by file and number.
+    std::vector<Global> globals;
+    std::vector<SourceLine> lines;
+    std::vector<Mutant> mutants;
 
     /// Each function has a feature bit for being entered. Those of the keywords start at the next
     /// word, in the order of the functions.
     std::size_t first_keyword_bit() const { return (functions.size() + 63) / 64 * 64; }
     std::size_t feature_words() const;
+};
+
+/// What a whole program records besides outcomes, functions and steps.
+enum class Flavour {
+    /// Distances, keywords and calls
+    search,
+    lines,
+    /// Lines and mutants
+    mutants,
+};
+
+/// A call of the compiler that a program's own build made.
+struct Compilation {
+    std::string folder;
+    std::string source;
+    std::vector<std::string> flags;
 };
 
 /// What sbstlab-instrument is asked to do. Without a driver it only describes.
@@ -123,6 +170,12 @@ struct InstrumentRequest {
     std::vector<std::uint32_t> path_starts;
     /// Receives description.json and, given a driver, lean.bc and detailed.bc.
     std::string output;
+
+    /// A whole program has these in place of all above but `output`, which then receives
+    /// description.json, program.bc and server.o. File names are made relative to `root`.
+    std::vector<Compilation> compilations;
+    std::string root;
+    Flavour flavour = Flavour::search;
 };
 
 /// Of the instrumenter's and the runtime's sources, and of Clang's version.

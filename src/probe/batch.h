@@ -19,6 +19,7 @@ enum sbst_ending {
     SBST_ABORT,
     SBST_CRASH,
     SBST_SYSTEM_CALL,
+    SBST_OUTPUT_LIMIT,
     SBST_ENDINGS
 };
 

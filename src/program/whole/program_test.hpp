@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace sbstlab {
+
+/// Contents by path, relative to the folder in which a program runs.
+using Files = std::map<std::string, std::string>;
+
+/// A program sees its standard input and its files as last changed at 2000-01-01 00:00 UTC.
+inline constexpr long time_of_inputs = 946'684'800;
+
+/// One execution of a whole program, and what it should give.
+struct ProgramTest {
+    std::string name;
+    /// Without the program's own name.
+    std::vector<std::string> arguments;
+    std::string input;
+    Files files;
+
+    std::optional<std::string> expected_output;
+    std::optional<int> expected_status;
+    /// Other files that the program leaves do not matter.
+    Files expected_files;
+
+    /// The test's first and last line in the file that it was read from.
+    Location where;
+    int last_line = 0;
+};
+
+/// Reads a file in the format of docs/programs.md#tests.
+std::vector<ProgramTest> read_program_tests(const std::filesystem::path& path);
+
+/// What can stand in place of the test's lines.
+std::string write_program_test(const ProgramTest& test);
+std::string write_program_tests(std::span<const ProgramTest> tests);
+
+/// Reads a universe file of the Software-artifact Infrastructure Repository: each line is the rest
+/// of a shell command, and the files that it names lie in `inputs`. Tests are named t1, t2, ...
+std::vector<ProgramTest> read_universe(const std::filesystem::path& path,
+                                       const std::filesystem::path& inputs);
+
+/// True for a path that names a file below the folder that it starts from.
+bool is_inner_path(const std::string& path);
+
+}  // namespace sbstlab
