@@ -7,15 +7,16 @@ namespace sbstlab {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType::Field, name, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType, kind, spelling, bits, is_signed, is_character,
                                    is_constant, is_written_as_array, enumerators, element, length,
-                                   fields)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, result, parameters, types)
+                                   fields, mirror)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, result, parameters, types, mirror, is_static)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Condition, function, line, column, text, false_is_branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowNode, condition, callees, next)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerprint, flow,
                                    last_line, globals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Global, name, fingerprint)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, function, line, column, kind, change)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, function, line, column, before, after, id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantSample, count, seed, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, folder, source, flags)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ForeignUse, name, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions, files, foreign,
@@ -23,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions
                                    lines, mutants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentRequest, sources, flags, function, setup, driver,
                                    driver_source, constants, path_table, path_strides, path_starts,
-                                   output, compilations, root, flavour)
+                                   output, compilations, root, flavour, mutants)
 
 namespace {
 

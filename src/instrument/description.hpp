@@ -31,6 +31,8 @@ struct CType {
     std::int64_t length = 0;
     /// Of a struct; a union has its first member only.
     std::vector<Field> fields;
+    /// Its name in Signature::mirror.
+    std::string mirror;
 };
 
 struct Signature {
@@ -39,6 +41,9 @@ struct Signature {
     int result = 0;
     std::vector<CType::Field> parameters;
     std::vector<CType> types;
+    /// C++ that declares the function and its types. A static one is the pointer `tested_NAME`.
+    std::string mirror;
+    bool is_static = false;
 };
 
 /// An operand of `&&`, `||` or `?:`, the test of a branch or loop, or a label of a switch.
@@ -70,7 +75,7 @@ struct Function {
     int line = 0;
     /// As they stand in the source, signature included; those inside macros do not count.
     std::vector<std::string> keywords;
-    /// A hash of the code, without layout and comments.
+    /// A hash of the compiled code and of the initial values that it uses.
     std::string fingerprint;
     std::vector<FlowNode> flow;
     int last_line = 0;
@@ -98,8 +103,19 @@ struct Mutant {
     int function = 0;
     int line = 0;
     int column = 0;
-    std::string kind;
-    std::string change;
+    std::string before;
+    /// Empty where an assignment or a call is left out.
+    std::string after;
+    /// From 1, among all that the program could have, so that it is the same in every sample.
+    std::uint32_t id = 0;
+};
+
+/// Which mutants a build holds: a random sample of at most `count`.
+struct MutantSample {
+    std::uint64_t count = UINT64_MAX;
+    std::uint64_t seed = 0;
+    /// Indices of functions, ascending. Empty for all.
+    std::vector<int> functions;
 };
 
 /// Something a subject does whose effects cannot be checked.
@@ -176,6 +192,7 @@ struct InstrumentRequest {
     std::vector<Compilation> compilations;
     std::string root;
     Flavour flavour = Flavour::search;
+    MutantSample mutants;
 };
 
 /// Of the instrumenter's and the runtime's sources, and of Clang's version.

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "instrument/tool/fingerprint.hpp"
 #include "instrument/tool/runtime.hpp"
 
 namespace sbstlab::instrument {
@@ -243,7 +244,9 @@ Observed describe_flow(llvm::Module& module, const Marks& marks, Description& de
         observed.functions.push_back(function);
         description.functions.push_back(marks.functions[index]);
     }
+    Fingerprints fingerprints;
     for (int i = 0; i < static_cast<int>(observed.functions.size()); ++i) {
+        description.functions[i].fingerprint = fingerprints.of(*observed.functions[i]);
         description.functions[i].flow =
             FlowReader(*observed.functions[i], observed.functions).take();
         number_conditions(i, marks, observed, description);

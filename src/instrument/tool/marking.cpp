@@ -2,7 +2,6 @@
 
 #include <clang/Lex/Lexer.h>
 #include <clang/Sema/Sema.h>
-#include <llvm/Support/xxhash.h>
 
 namespace sbstlab::instrument {
 namespace {
@@ -42,10 +41,6 @@ private:
         for (const auto& keyword : keywords_in(declaration.getSourceRange())) {
             function.keywords.push_back(keyword.second);
         }
-        std::string code;
-        llvm::raw_string_ostream stream(code);
-        declaration.print(stream);
-        function.fingerprint = llvm::utohexstr(llvm::xxh3_64bits(code));
         return function;
     }
 

@@ -2,13 +2,15 @@
 
 #include <clang/AST/ASTContext.h>
 
+#include "instrument/tool/mirror.hpp"
+
 namespace sbstlab::instrument {
 namespace {
 
 class TypeTable {
 public:
-    TypeTable(const clang::ASTContext& context, std::vector<CType>& types)
-        : context_(context), types_(types) {}
+    TypeTable(const clang::ASTContext& context, std::vector<CType>& types, Mirror& mirror)
+        : context_(context), types_(types), mirror_(mirror) {}
 
     int add(clang::QualType type) {
         const auto [known, fresh] = indices_.emplace(type.getAsOpaquePtr(), types_.size());
@@ -17,6 +19,7 @@ public:
             types_.emplace_back();
             CType described = describe(type);
             described.spelling = type.getAsString(context_.getPrintingPolicy());
+            described.mirror = mirror_.name(type);
             described.is_constant = type.isConstQualified();
             types_[known->second] = std::move(described);
         }
@@ -97,6 +100,7 @@ private:
 
     const clang::ASTContext& context_;
     std::vector<CType>& types_;
+    Mirror& mirror_;
     std::map<void*, int> indices_;
 };
 
@@ -104,12 +108,15 @@ private:
 
 Signature read_signature(const clang::FunctionDecl& function) {
     Signature signature;
-    TypeTable table(function.getASTContext(), signature.types);
+    Mirror mirror(function.getASTContext());
+    TypeTable table(function.getASTContext(), signature.types, mirror);
     signature.result = table.add(function.getReturnType());
     for (const clang::ParmVarDecl* parameter : function.parameters()) {
         signature.parameters.push_back(
             {parameter->getNameAsString(), table.add_parameter(*parameter)});
     }
+    signature.is_static = !function.isGlobal() || function.isInlined();
+    signature.mirror = mirror.declarations(function, signature.is_static);
     return signature;
 }
 
