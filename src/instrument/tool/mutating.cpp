@@ -88,9 +88,9 @@ private:
     void examine_call(llvm::CallInst& call) {
         if (as_call_of(&call, condition_marker) != nullptr) {
             const auto index = observed_.conditions.find(index_argument(call));
-if (index == observed_.conditions.end()) return;
-const Condition& condition = description_.conditions[index->second];
-if (condition.text.starts_with("case ")) return;
+            if (index == observed_.conditions.end()) return;
+            const Condition& condition = description_.conditions[index->second];
+            if (condition.text.starts_with("case ")) return;
             for (const bool value : {false, true}) {
                 add(condition.text, value ? "1" : "0",
                     [=](auto& builder, auto*, auto*) { return builder.getInt1(value); });
@@ -190,21 +190,22 @@ if (condition.text.starts_with("case ")) return;
 
     void add(std::string before, std::string after, Alternative alternative = {}) {
         const llvm::DebugLoc& place = site_->getDebugLoc();
-        found.push_back({{function_,
-                          static_cast<int>(place.getLine()), static_cast<int>(place.getCol()),
-                          std::move(before), std::move(after), static_cast<std::uint32_t>(found.size() + 1)},
-                         site_,
-                         std::move(alternative)});
+        found.push_back(
+            {{function_, static_cast<int>(place.getLine()), static_cast<int>(place.getCol()),
+              std::move(before), std::move(after), static_cast<std::uint32_t>(found.size() + 1)},
+             site_,
+             std::move(alternative)});
     }
 
     const Observed& observed_;
-const Description& description_;
+    const Description& description_;
     TypedOperators operators_;
     int function_ = 0;
     Instruction* site_ = nullptr;
 };
 
-void keep_sample(std::vector<Candidate>& candidates, const MutantSample& request) { std::erase_if(candidates, [&](const Candidate& candidate) {
+void keep_sample(std::vector<Candidate>& candidates, const MutantSample& request) {
+    std::erase_if(candidates, [&](const Candidate& candidate) {
         return !request.functions.empty() &&
                !std::ranges::binary_search(request.functions, candidate.mutant.function);
     });
@@ -265,9 +266,10 @@ private:
     llvm::Value* is_active(unsigned index, llvm::Value* infects) {
         llvm::Type* const byte = builder_.getInt8Ty();
         llvm::Value* const flag = builder_.CreateConstGEP1_32(byte, infected_, index);
-        builder_.CreateStore(
-            builder_.CreateOr(builder_.CreateLoad(byte, flag, true), builder_.CreateZExt(infects, byte)),
-            flag, true); return builder_.CreateICmpEQ(builder_.CreateLoad(builder_.getInt32Ty(), active_),
+        builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(byte, flag, true),
+                                               builder_.CreateZExt(infects, byte)),
+                             flag, true);
+        return builder_.CreateICmpEQ(builder_.CreateLoad(builder_.getInt32Ty(), active_),
                                      builder_.getInt32(index + 1));
     }
 

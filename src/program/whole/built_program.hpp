@@ -29,7 +29,7 @@ struct BuiltProgram {
 
 /// Cached by content; any number of threads and processes may call this. A failed build throws an
 /// InputError with the compiler's message and the log's path.
-BuiltProgram build_program(const ProgramCode& code, Flavour flavour,
-                           const Environment& environment, const MutantSample& mutants = {});
+BuiltProgram build_program(const ProgramCode& code, Flavour flavour, const Environment& environment,
+                           const MutantSample& mutants = {});
 
 }  // namespace sbstlab
