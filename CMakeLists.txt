@@ -14,7 +14,7 @@ find_package(TBB REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 
 # Lowest layer first.
-foreach(layer core spec store stats report runner search probe instrument program generation
+foreach(layer core release spec store stats report runner search probe instrument program generation
               suite solver regression cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
         add_subdirectory(src/${layer})

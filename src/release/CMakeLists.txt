@@ -1,0 +1,1 @@
+sbstlab_layer(release USES sbstlab::core)
