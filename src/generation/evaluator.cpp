@@ -24,10 +24,15 @@ double seconds_since(Clock::time_point start) {
 }  // namespace
 
 Evaluator::Evaluator(const Version& version, const Limits& limits)
-    : version_(version),
+    : version_(version), limits_(limits), feature_words_(version.description().feature_words()) {}
 
-      limits_(limits),
-      feature_words_(version.description().feature_words()) {}
+void Evaluator::survey(Operands operands) {
+    variant_ = Variant::detailed;
+    const sbst_survey shape = survey_shape(version_.targets().fork_count(), operands);
+    if (shape.stride == survey_.stride) return;
+    survey_ = shape;
+    record_count_ = 0;
+}
 
 void Evaluator::evaluate(sbst_batch& request) {
     count_ = request.count;
@@ -35,6 +40,11 @@ void Evaluator::evaluate(sbst_batch& request) {
         misses_.resize(count_);
         features_.resize(count_ * feature_words_);
         findings_.resize(count_);
+    }
+    if (survey_.stride > 0 && record_count_ < count_) {
+        record_count_ = count_;
+        records_ = std::make_unique_for_overwrite<char[]>(count_ * survey_.stride);
+        survey_.records = records_.get();
     }
     const std::size_t begin = batches_ == 0 ? std::min(first_sample, count_) : 0;
     if (begin > 0) execute_timed(request, 0, begin);
@@ -57,6 +67,8 @@ sbst_batch Evaluator::execute(const sbst_batch& request, std::size_t begin, std:
     part.misses = misses_.data() + begin;
     part.features = features_.data() + begin * feature_words_;
     part.findings = findings_.data() + begin;
+    part.survey = survey_;
+    part.survey.records += begin * survey_.stride;
     version_.execute(part, variant_, limits_);
     return part;
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "program/survey.hpp"
 #include "program/version.hpp"
 
 namespace sbstlab::generation {
@@ -14,9 +15,18 @@ public:
 
     void use(Variant variant) { variant_ = variant; }
 
+    /// From now on the detailed variant surveys the conditions that are watched for it.
+    void survey(Operands operands);
+
     /// `request` says what to observe, and gets the flags. The arrays of results are this object's.
     void evaluate(sbst_batch& request);
 
+    /// Executes some of the last request's genomes once more, for their coverage.
+    void repeat(const sbst_batch& request, std::size_t begin, std::size_t end) {
+        execute(request, begin, end);
+    }
+
+    Surveyed surveyed(std::size_t execution) const { return {survey_, execution}; }
     std::span<const std::uint64_t> misses() const { return {misses_.data(), count_}; }
     std::span<const std::uint64_t> features() const {
         return {features_.data(), count_ * feature_words_};
@@ -38,6 +48,10 @@ private:
     std::vector<std::uint64_t> misses_;
     std::vector<std::uint64_t> features_;
     std::vector<sbst_finding> findings_;
+    sbst_survey survey_{};
+    /// Most of it is never written to, and takes no memory.
+    std::unique_ptr<char[]> records_;
+    std::size_t record_count_ = 0;
     std::uint64_t batches_ = 0;
     double seconds_per_execution_ = 0;
 };

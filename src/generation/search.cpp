@@ -19,7 +19,8 @@ Search::Search(Problem problem, const Budget& budget, Stop stop, const Limits& l
       evaluator_(problem.version, limits),
       covered_by_(version().targets().slot_count(), not_covered),
       open_(covered_by_.size()),
-      uncovered_(version().targets().size()) {
+      uncovered_(version().targets().size()),
+      surveyed_(version().description().conditions.size()) {
     std::iota(uncovered_.begin(), uncovered_.end(), 0);
     for (const std::uint32_t target : uncovered_) {
         open_[version().targets().slot(target)] = 1;
@@ -63,9 +64,45 @@ bool Search::execute(std::span<const Word> genomes) {
                      .covered_by = covered_by_.data()};
     evaluator_.evaluate(batch);
     evaluations_ += static_cast<std::int64_t>(batch.count);
+    discounted_.clear();
+    if (wants_clean_endings_ && batch.has_findings != 0) discount_unclean_endings(batch);
     if (batch.has_coverage != 0) archive_new_coverage(batch);
     if (batch.has_findings != 0) note_findings(batch);
     return !is_over();
+}
+
+void Search::survey(Operands operands) {
+    evaluator_.survey(operands);
+    std::ranges::fill(surveyed_, SBST_WATCH_SURVEY);
+    watch();
+}
+
+void Search::survey(std::span<const int> conditions) {
+    evaluator_.survey(Operands::closest);
+    std::ranges::fill(surveyed_, 0);
+    for (const int condition : conditions) surveyed_[condition] = SBST_WATCH_SURVEY;
+    watch();
+}
+
+void Search::discount_unclean_endings(const sbst_batch& batch) {
+    for (std::size_t i = 0; i < batch.count; ++i) {
+        const auto ending = evaluator_.findings()[i].ending;
+        if (ending != SBST_RETURNED && ending != SBST_EXIT) discounted_.push_back(i);
+    }
+    const auto is_discounted = [&](std::uint32_t target) {
+        const std::uint64_t number = covered_by_[version().targets().slot(target)];
+        return number != not_covered && !coverage_counts(number - batch.first_number);
+    };
+    if (batch.has_coverage == 0 || std::ranges::none_of(uncovered_, is_discounted)) return;
+    // A subject reports only the first execution to cover a target, so the others run again.
+    for (const std::uint32_t target : uncovered_)
+        covered_by_[version().targets().slot(target)] = not_covered;
+    std::size_t begin = 0;
+    for (const std::size_t end : discounted_) {
+        if (begin < end) evaluator_.repeat(batch, begin, end);
+        begin = end + 1;
+    }
+    if (begin < batch.count) evaluator_.repeat(batch, begin, batch.count);
 }
 
 void Search::archive_new_coverage(const sbst_batch& batch) {
@@ -119,8 +156,8 @@ void Search::note_findings(const sbst_batch& batch) {
 
 void Search::watch() {
     const Targets& targets = version().targets();
-    watched_.assign(version().description().conditions.size(), 0);
-    for (const int condition : aim_.conditions) watched_[condition] = SBST_WATCH_DISTANCE;
+    watched_ = surveyed_;
+    for (const int condition : aim_.conditions) watched_[condition] |= SBST_WATCH_DISTANCE;
     if (targets.are_paths()) return;
     for (const std::uint32_t target : uncovered_)
         watched_[targets.slot(target) / 2] |= SBST_WATCH_COVERAGE;

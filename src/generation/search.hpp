@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <span>
 #include <vector>
@@ -48,7 +49,18 @@ public:
     /// From now on, features tell the keywords passed too, which takes time.
     void observe_keywords() { evaluator_.use(Variant::detailed); }
 
+    /// From now on, each execution tells of every fork that it reaches, which takes time.
+    void survey(Operands operands);
+    /// The same for the forks of these conditions alone, with Operands::closest.
+    void survey(std::span<const int> conditions);
+    /// From now on, an execution that ends in a finding other than `exit` covers nothing.
+    void count_only_clean_endings() { wants_clean_endings_ = true; }
+
     /// Of the genomes last executed.
+    Surveyed surveyed(std::size_t execution) const { return evaluator_.surveyed(execution); }
+    bool coverage_counts(std::size_t execution) const {
+        return !std::ranges::binary_search(discounted_, execution);
+    }
     std::span<const std::uint64_t> misses() const { return evaluator_.misses(); }
     std::span<const std::uint64_t> features() const { return evaluator_.features(); }
 
@@ -74,6 +86,11 @@ public:
     std::int64_t evaluations() const { return evaluations_; }
     std::int64_t generation() const { return generation_; }
     bool is_solved() const { return goals_left_ == 0; }
+    /// True for all if the subject lists none.
+    bool is_feasible(std::size_t target) const;
+    bool is_covered(std::size_t target) const;
+    /// Ascending.
+    std::span<const std::uint32_t> uncovered() const { return uncovered_; }
     std::size_t covered() const { return covered_; }
     std::size_t covered_feasible() const { return covered_feasible_; }
     const std::vector<ArchivedTest>& tests() const { return tests_; }
@@ -81,8 +98,7 @@ public:
     const std::vector<FoundFault>& faults() const { return faults_; }
 
 private:
-    bool is_feasible(std::size_t target) const;
-    bool is_covered(std::size_t target) const;
+    void discount_unclean_endings(const sbst_batch& batch);
     void archive_new_coverage(const sbst_batch& batch);
     void note_findings(const sbst_batch& batch);
     void watch();
@@ -95,9 +111,13 @@ private:
 
     std::vector<std::uint64_t> covered_by_;
     std::vector<std::uint8_t> open_;
-    /// Ascending.
     std::vector<std::uint32_t> uncovered_;
     std::vector<std::uint8_t> watched_;
+    /// Per condition, SBST_WATCH_SURVEY or 0.
+    std::vector<std::uint8_t> surveyed_;
+    bool wants_clean_endings_ = false;
+    /// Executions of the last batch that covered nothing because of their endings.
+    std::vector<std::size_t> discounted_;
     Aim aim_;
     std::size_t aimed_ = SIZE_MAX;
 

@@ -18,10 +18,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, function, line, column, before, after, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantSample, count, seed, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, folder, source, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Constants, integers, reals, texts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ForeignUse, name, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions, files, foreign,
                                    frees_memory, missing_function, defined_functions, globals,
-                                   lines, mutants)
+                                   lines, mutants, constants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstrumentRequest, sources, flags, function, setup, driver,
                                    driver_source, constants, path_table, path_strides, path_starts,
                                    output, compilations, root, flavour, mutants)

@@ -125,6 +125,13 @@ struct ForeignUse {
     int line = 0;
 };
 
+/// Literals of the code, sorted, as likely values of inputs.
+struct Constants {
+    std::vector<std::int64_t> integers;
+    std::vector<double> reals;
+    std::vector<std::vector<std::uint8_t>> texts;
+};
+
 /// What the instrumenter learns about the functions that the tested one can reach.
 struct Description {
     Signature signature;
@@ -132,6 +139,7 @@ struct Description {
     std::vector<Function> functions;
     /// Those of one function stand together.
     std::vector<Condition> conditions;
+    Constants constants;
     /// Every file read, except the system's headers. The sites of findings index this.
     std::vector<std::string> files;
     /// If there is any, the subject runs in the sandbox.

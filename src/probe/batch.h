@@ -41,21 +41,69 @@ struct sbst_finding {
 };
 
 /* Why a condition is watched. One that is not costs a single predictable branch. */
-enum { SBST_WATCH_COVERAGE = 1, SBST_WATCH_DISTANCE = 2 };
+enum { SBST_WATCH_COVERAGE = 1, SBST_WATCH_DISTANCE = 2, SBST_WATCH_SURVEY = 4 };
 
 /* A miss is an approach level above the high bits of a branch distance as a double, so that one
  * integer comparison orders misses. Level 0 is a hit. */
 enum { SBST_LEVEL_SHIFT = 48, SBST_DISTANCE_SHIFT = 15 };
 
 /* A row of the path table is a prefix of a function's paths. Its first cell is the path that ends
- * there. Then it has a cell for each outcome in the function: the row that the outcome leads to. */
-enum { SBST_ROW_TARGET, SBST_ROW_OUTCOMES };
+ * there. The second, plus a condition's place in the function, is that condition's fork. Then it
+ * has a cell for each outcome in the function: the row that the outcome leads to. */
+enum { SBST_ROW_TARGET, SBST_ROW_FORK, SBST_ROW_OUTCOMES };
 
 /* What it means for the target aimed at to take a step: an outcome or, numbered after all
  * outcomes, a cell of the path table. The step's miss is this with its distance or-ed in. */
 struct sbst_guide {
     uint64_t step;
     uint64_t miss;
+};
+
+/* What a condition compares. Integers are unsigned unless it says otherwise. */
+enum sbst_comparison {
+    /* a < b or its negation, and not a == b. Reals keep the order of the source. */
+    SBST_ORDERING = 1,
+    SBST_SIGNED = 2,
+    /* The operands are the bits of doubles. */
+    SBST_REAL = 4,
+    /* a is their distance, and b their index among the texts, or beyond it if they are not there.
+     */
+    SBST_TEXTS = 8,
+    /* A flag or a pointer: there are no operands. */
+    SBST_OPAQUE = 16
+};
+
+/* A fork is a condition or, if the targets are paths, a condition after one prefix of a path. This
+ * is what one execution did there. The rest is of its closest call, which matters if it never took
+ * one of the outcomes. */
+struct sbst_visit {
+    uint32_t fork;
+    uint8_t taken[2]; /* how often it was false and true, up to 255 */
+    uint8_t kind;
+    double distance;
+    uint64_t a, b;
+};
+
+/* How many comparisons are kept for one fork or call, and how much of each text. */
+enum { SBST_LOGGED_PER_PLACE = 32, SBST_LONGEST_TEXT = 31 };
+
+/* The starts of two strings or blocks that the C library compared. */
+struct sbst_texts {
+    uint8_t size[2];
+    char bytes[2][SBST_LONGEST_TEXT];
+};
+
+struct sbst_survey_counts {
+    uint32_t visits, comparisons, texts, unused;
+};
+
+/* A survey tells of all forks at once; only the detailed variant makes one. Each execution has a
+ * record: its counts, then room for so many visits, single comparisons as visits, and texts. */
+struct sbst_survey {
+    char* records; /* null for no survey */
+    uint64_t stride;
+    uint32_t forks;
+    uint32_t visits, comparisons, texts;
 };
 
 /* Condition c has the outcomes 2c (false) and 2c + 1 (true). */
@@ -83,6 +131,8 @@ struct sbst_batch {
     int32_t* trace;
     uint64_t trace_capacity;
     uint64_t trace_size;
+
+    struct sbst_survey survey;
 };
 
 /* The one export of a built subject. It returns 0, or an errno if it has no memory to run in. */

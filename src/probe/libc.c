@@ -61,6 +61,7 @@ INLINED static inline int compare(const void* a, size_t a_size, const void* b, s
         if (result == 0) result = gap;
     }
     text_distance = distance;
+    survey_texts(a, a_size, b, b_size);
     if (result != 0 || a_size == b_size) return result;
     return a_size > b_size ? left[common] : -right[common];
 }
@@ -95,7 +96,11 @@ void* sbst_libc_memchr(const void* bytes, int wanted, size_t size) {
 
 char* sbst_libc_strchr(const char* text, int c) { return strchr(string(text), c); }
 char* sbst_libc_strrchr(const char* text, int c) { return strrchr(string(text), c); }
-char* sbst_libc_strstr(const char* a, const char* b) { return strstr(string(a), string(b)); }
+char* sbst_libc_strstr(const char* a, const char* b) {
+    const size_t sought = sbst_libc_strlen(b);
+    survey_texts("", 0, b, sought);
+    return strstr(string(a), b);
+}
 char* sbst_libc_strpbrk(const char* a, const char* b) { return strpbrk(string(a), string(b)); }
 size_t sbst_libc_strspn(const char* a, const char* b) { return strspn(string(a), string(b)); }
 size_t sbst_libc_strcspn(const char* a, const char* b) { return strcspn(string(a), string(b)); }

@@ -17,14 +17,18 @@ INLINED static inline void cover(uint32_t target) {
 
 INLINED static inline uint64_t lower(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-INLINED static inline void approach(uint64_t outcome, uint64_t cell, double distance) {
+INLINED static inline uint64_t bits_of(double real) {
     uint64_t bits;
-    memcpy(&bits, &distance, sizeof bits);
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+INLINED static inline void approach(uint64_t outcome, uint64_t cell, double distance) {
     /* Inverted, so that the zeros of a step without a guide are the worst miss. */
     uint64_t miss = ~sbst_inverted_misses[outcome];
     if (sbst_follows_paths)
         miss = lower(miss, ~sbst_inverted_misses[2 * sbst_condition_count + cell]);
-    closest_miss = lower(closest_miss, miss | bits >> SBST_DISTANCE_SHIFT);
+    closest_miss = lower(closest_miss, miss | bits_of(distance) >> SBST_DISTANCE_SHIFT);
 }
 
 /* Outside loops an outcome always leads the same number of cells ahead, which spares a load. */
@@ -35,16 +39,22 @@ INLINED static inline uint32_t next_row(uint32_t row, uint32_t cell, uint32_t co
     return if_true == 0 ? sbst_path_table[cell] : row + (taken ? if_true : if_false);
 }
 
+INLINED static inline uint32_t fork_of(uint32_t row, uint32_t condition, uint32_t column) {
+    return sbst_follows_paths ? sbst_path_table[row + SBST_ROW_FORK] + column : condition;
+}
+
 /* `column` is the condition's place in its function. Returns the next row of the path table. */
-#define OBSERVE(distance)                                               \
-    const uint32_t outcome = 2 * condition + taken;                     \
-    const uint32_t cell = row + SBST_ROW_OUTCOMES + 2 * column + taken; \
-    const uint8_t watched = sbst_watched[condition];                    \
-    if (UNLIKELY(watched)) {                                            \
-        if (!sbst_follows_paths) cover(outcome);                        \
-        if (sbst_follows_paths || (watched & SBST_WATCH_DISTANCE))      \
-            approach(outcome, cell, distance);                          \
-    }                                                                   \
+#define OBSERVE(distance, a, b)                                                           \
+    const uint32_t outcome = 2 * condition + taken;                                       \
+    const uint32_t cell = row + SBST_ROW_OUTCOMES + 2 * column + taken;                   \
+    const uint8_t watched = sbst_watched[condition];                                      \
+    if (UNLIKELY(watched)) {                                                              \
+        if (!sbst_follows_paths) cover(outcome);                                          \
+        if (sbst_is_detailed && (watched & SBST_WATCH_SURVEY))                            \
+            survey_fork(fork_of(row, condition, column), taken, kind, distance, a, b);    \
+        if ((sbst_follows_paths && !sbst_is_detailed) || (watched & SBST_WATCH_DISTANCE)) \
+            approach(outcome, cell, distance);                                            \
+    }                                                                                     \
     return sbst_follows_paths ? next_row(row, cell, condition, taken) : 0
 
 /* How far a == b, or a < b, is from the outcome that it did not take. */
@@ -65,21 +75,22 @@ INLINED static inline double real_distance(bool ordering, double a, double b) {
     return gap > 0 ? gap : ordering ? DBL_MIN : 1;
 }
 
-/* Signed operands arrive with their top bit flipped, which keeps their order and distance. */
 INLINED uint32_t sbst_compare_integers(uint32_t row, uint32_t condition, uint32_t column,
-                                       bool taken, bool ordering, uint64_t a, uint64_t b) {
-    OBSERVE(integer_distance(ordering, a, b));
+                                       bool taken, uint32_t kind, uint64_t a, uint64_t b) {
+    /* Flipping the top bits of signed operands keeps their order and distance. */
+    const uint64_t flip = kind & SBST_SIGNED ? (uint64_t)1 << 63 : 0;
+    OBSERVE(integer_distance(kind & SBST_ORDERING, a ^ flip, b ^ flip), a, b);
 }
 
 /* Operands of up to 32 bits, whose difference cannot overflow. */
 INLINED uint32_t sbst_compare_narrow(uint32_t row, uint32_t condition, uint32_t column, bool taken,
-                                     bool ordering, int64_t a, int64_t b) {
-    OBSERVE(narrow_distance(ordering, a - b));
+                                     uint32_t kind, int64_t a, int64_t b) {
+    OBSERVE(narrow_distance(kind & SBST_ORDERING, a - b), a, b);
 }
 
 INLINED uint32_t sbst_compare_reals(uint32_t row, uint32_t condition, uint32_t column, bool taken,
-                                    bool ordering, double a, double b) {
-    OBSERVE(real_distance(ordering, a, b));
+                                    uint32_t kind, double a, double b) {
+    OBSERVE(real_distance(kind & SBST_ORDERING, a, b), bits_of(a), bits_of(b));
 }
 
 INLINED static inline void set_feature(uint32_t bit) {

@@ -1,4 +1,6 @@
 /* The runtime as one unit, so that its state is private and the optimiser sees all of it. */
+#include "probe/survey.c"
+
 #include "probe/probes.c"
 
 #include "probe/shadow.c"

@@ -32,6 +32,7 @@ OF_THE_SUBJECT const struct sbst_global sbst_globals[];
 OF_THE_SUBJECT void* const sbst_callables[];
 OF_THE_SUBJECT uint8_t sbst_watched[], sbst_open[];
 OF_THE_SUBJECT uint64_t sbst_features[], sbst_inverted_misses[];
+OF_THE_SUBJECT uint32_t sbst_visit_places[];
 OF_THE_SUBJECT char sbst_heap[];
 OF_THE_SUBJECT void sbst_call_subject(void);
 

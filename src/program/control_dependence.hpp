@@ -15,6 +15,14 @@ class ControlDependence {
 public:
     explicit ControlDependence(const Description& description);
 
+    /// The outcomes that lead directly to it.
+    const std::vector<int>& deciders_of_condition(int condition) const {
+        return to_condition_[condition];
+    }
+    const std::vector<int>& deciders_of_function(int function) const {
+        return to_function_[function];
+    }
+
     /// Gives each outcome that turns away from the goal its approach level: `nearest` at the
     /// conditions that the goal depends on, one more at those that they depend on, and so on.
     /// Lower levels already in `levels` stay.
@@ -27,7 +35,6 @@ private:
     void rank_misses(std::vector<int> deciding, int level,
                      std::vector<std::uint16_t>& levels) const;
 
-    /// The outcomes that lead directly to each.
     std::vector<std::vector<int>> to_condition_;
     std::vector<std::vector<int>> to_function_;
 };

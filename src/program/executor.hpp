@@ -20,6 +20,8 @@ struct BatchShape {
     std::size_t slots = 0;
     std::size_t feature_words = 0;
     std::size_t most_guides = 0;
+    /// Of one execution's record, at most.
+    std::size_t survey_bytes = 0;
 };
 
 /// One thread's own copy of a built subject.

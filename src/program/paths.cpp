@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t most_paths = 20'000;
 constexpr std::size_t most_table_cells = 4'000'000;
 constexpr std::size_t longest_path = 5'000;
-constexpr std::uint32_t no_path = ~0U;
+/// Unlike any cell that names a row, or a fork less a column.
+constexpr std::uint32_t no_path = 1U << 31;
 
 /// A function's conditions, numbered from 0. Edge 2c + t is outcome t of condition c.
 struct ConditionGraph {
@@ -129,17 +130,33 @@ private:
 
         if (node == FlowNode::leaves) set_.paths.push_back(path_);
         if (node < 0) return row;
+        const std::uint32_t first_fork = add_forks(node, rounds);
+        set_.table[row + SBST_ROW_FORK] = first_fork;
         for (const int edge : edges_that_count(node, rounds)) {
             const std::uint32_t cell = row + SBST_ROW_OUTCOMES + edge;
             path_.outcomes.push_back(2 * first_condition_ + edge);
             path_.cells.push_back(cell);
+            path_.steps.push_back(2 * first_fork + edge);
             const std::uint32_t next_row = add_row(graph_.edges[edge], after(edge, rounds));
             set_.table[cell] = next_row;
             if (loops_.empty()) set_.strides[path_.outcomes.back()] = next_row - row;
             path_.outcomes.pop_back();
             path_.cells.pop_back();
+            path_.steps.pop_back();
         }
         return row;
+    }
+
+    /// Returns the fork that the function's first condition would have. One condition comes next,
+    /// or any of a loop whose rounds no longer count.
+    std::uint32_t add_forks(int node, const std::vector<int>& rounds) {
+        const auto spent = std::ranges::find(rounds, loop_bound_);
+        const std::set<int> next =
+            spent == rounds.end() ? std::set{node} : loops_[spent - rounds.begin()].members;
+        const auto first_fork = static_cast<std::uint32_t>(set_.forks.size() - *next.begin());
+        for (int column = *next.begin(); column <= *next.rbegin(); ++column)
+            set_.forks.push_back(first_condition_ + column);
+        return first_fork;
     }
 
     std::vector<int> edges_that_count(int node, const std::vector<int>& rounds) const {

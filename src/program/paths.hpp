@@ -15,6 +15,8 @@ struct Path {
     std::vector<int> outcomes;
     /// The cell of the table for each outcome.
     std::vector<std::uint32_t> cells;
+    /// For each outcome, twice its fork, plus 1 if it is true.
+    std::vector<std::uint32_t> steps;
 };
 
 /// Every path that the control flow allows, feasible or not, and the table (probe/batch.h) by which
@@ -24,6 +26,8 @@ struct PathSet {
     std::vector<std::uint32_t> table;
     std::vector<std::uint32_t> strides;
     std::vector<std::uint32_t> starts;
+    /// The condition of each fork.
+    std::vector<int> forks;
 };
 
 /// Throws an InputError at `where` if there are too many.

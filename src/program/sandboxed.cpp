@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "program/executor.hpp"
+#include "program/survey.hpp"
 
 namespace sbstlab {
 namespace {
@@ -42,7 +43,7 @@ public:
           program_(tools / "sbstlab-sandbox"),
           folder_(folder),
           memory_(memory_file("")),
-          size_(sizeof(sbst_batch) + sizeof(std::int32_t) * longest_trace +
+          size_(sizeof(sbst_batch) + shape.survey_bytes + sizeof(std::int32_t) * longest_trace +
                 sizeof(std::uint64_t) * (shape.genome_words + shape.conditions + 2 * shape.slots +
                                          shape.feature_words + 2 * shape.most_guides + 16)) {
         void* const mapped =
@@ -136,7 +137,7 @@ private:
 
     sbst_batch send(const sbst_batch& batch, std::size_t index) {
         used_ = sizeof(sbst_batch);
-        const sbst_batch one{
+        sbst_batch one{
             .genomes = place_copy(batch.genomes + index * shape_.genome_words, shape_.genome_words),
             .count = 1,
             .first_number = batch.first_number + index,
@@ -150,7 +151,12 @@ private:
             .features = place<std::uint64_t>(shape_.feature_words),
             .findings = place<sbst_finding>(1),
             .trace = place<std::int32_t>(longest_trace),
-            .trace_capacity = batch.trace_capacity - batch.trace_size};
+            .trace_capacity = batch.trace_capacity - batch.trace_size,
+            .survey = batch.survey};
+        if (batch.survey.records != nullptr) {
+            one.survey.records = place<char>(batch.survey.stride);
+            std::fill_n(ours(one.survey.records), sizeof(sbst_survey_counts), 0);
+        }
         std::fill_n(ours(one.covered_by), shape_.slots, ~std::uint64_t{0});
         *ours(one.misses) = ~std::uint64_t{0};
         std::fill_n(ours(one.features), shape_.feature_words, 0);
@@ -205,6 +211,8 @@ private:
             std::min(reinterpret_cast<sbst_batch*>(shared_)->trace_size, one.trace_capacity);
         std::copy_n(ours(one.trace), events, batch.trace + batch.trace_size);
         batch.trace_size += events;
+        if (const sbst_survey& survey = batch.survey; survey.records != nullptr)
+            copy_survey(survey, ours(one.survey.records), survey.records + index * survey.stride);
     }
 
     const std::string& library_;

@@ -94,7 +94,7 @@ std::string show_number(Number value, const CType& type) {
 }
 
 Scalar::Scalar(const CType& type, Domain domain, GenomeLayout& layout)
-    : domain_(std::move(domain)), real_bits_(is_real(type) ? type.bits : 0) {
+    : domain_(std::move(domain)), real_bits_(sbstlab::is_real(type) ? type.bits : 0) {
     if (domain_.listed.empty() && domain_.low == domain_.high) domain_.listed = {domain_.low};
     if (!domain_.listed.empty()) {
         coding_ = Coding::listed;
@@ -169,6 +169,17 @@ void Scalar::set(Word* genome, Number value) const {
         to_word(std::clamp<Number>(std::round(value / step_) - first_step_, 0, gene_.last));
     gene_.set(genome, gene);
     genome[remainder_word_] = std::bit_cast<Word>(static_cast<double>(value - grid_point(gene)));
+}
+
+void Scalar::approximate(Word* genome, Number value) const {
+    if (std::isnan(value)) return;
+    value = domain_.nearest(value);
+    if (real_bits_ == 0) {
+        value = std::rint(value);
+    } else {
+        value = real_bits_ == 32 ? static_cast<float>(value) : static_cast<double>(value);
+    }
+    set(genome, value);
 }
 
 std::string Scalar::literal(Number value) const {

@@ -42,6 +42,11 @@ public:
     Number get(const Word* genome) const;
     /// `value` is in the domain.
     void set(Word* genome, Number value) const;
+    /// Sets the nearest value that it can have.
+    void approximate(Word* genome, Number value) const;
+    /// Higher genes stand for higher values.
+    const PackedGene& gene() const { return gene_; }
+    bool is_real() const { return real_bits_ > 0; }
     /// The same as `get`, in C.
     std::string expression() const;
 

@@ -12,12 +12,44 @@ Targets::Targets(const Description& description, const Manifest& manifest)
         paths_ = enumerate_paths(description, manifest.loop_bound, manifest.targets_at);
         slots_.resize(paths_.paths.size());
         std::iota(slots_.begin(), slots_.end(), 0);
+        link_paths();
         return;
     }
     for (std::uint32_t condition = 0; condition < description.conditions.size(); ++condition) {
         slots_.push_back(2 * condition + 1);
         if (description.conditions[condition].false_is_branch) slots_.push_back(2 * condition);
+        const auto& deciders = dependence_.deciders_of_condition(static_cast<int>(condition));
+        steps_to_.emplace_back(deciders.begin(), deciders.end());
     }
+}
+
+void Targets::link_paths() {
+    steps_to_.resize(paths_.forks.size());
+    std::vector<std::vector<std::uint32_t>> steps_by_outcome(2 * description_.conditions.size());
+    for (std::uint32_t step = 0; step < 2 * paths_.forks.size(); ++step)
+        steps_by_outcome[2 * paths_.forks[step / 2] + step % 2].push_back(step);
+    for (const Path& path : paths_.paths) {
+        if (path.steps.empty()) continue;
+        for (std::size_t i = 1; i < path.steps.size(); ++i)
+            steps_to_[path.steps[i] / 2] = {path.steps[i - 1]};
+        std::vector<std::uint32_t>& calls = steps_to_[path.steps[0] / 2];
+        if (!calls.empty()) continue;
+        for (const int outcome : dependence_.deciders_of_function(path.function)) {
+            const auto& steps = steps_by_outcome[outcome];
+            calls.insert(calls.end(), steps.begin(), steps.end());
+        }
+    }
+}
+
+std::size_t Targets::fork_count() const { return steps_to_.size(); }
+
+int Targets::condition_of(std::size_t fork) const {
+    return are_paths() ? paths_.forks[fork] : static_cast<int>(fork);
+}
+
+std::span<const std::uint32_t> Targets::steps_of(std::size_t target) const {
+    if (are_paths()) return paths_.paths[target].steps;
+    return {&slots_[target], 1};
 }
 
 std::size_t Targets::slot_count() const {

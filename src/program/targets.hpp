@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,15 +34,27 @@ public:
     std::uint32_t slot(std::size_t target) const { return slots_[target]; }
     std::size_t slot_count() const;
 
+    /// Fork f (probe/batch.h) has the steps 2f (false) and 2f + 1 (true).
+    std::size_t fork_count() const;
+    int condition_of(std::size_t fork) const;
+    /// Those of a path, in order, or a branch's own.
+    std::span<const std::uint32_t> steps_of(std::size_t target) const;
+    /// The steps that lead directly to a fork: the one before it on a path, and otherwise those
+    /// that it is control dependent on.
+    const std::vector<std::uint32_t>& steps_to(std::size_t fork) const { return steps_to_[fork]; }
+
     int function_of(std::size_t target) const;
     std::string name(std::size_t target) const;
     Aim aim_at(std::size_t target) const;
 
 private:
+    void link_paths();
+
     const Description& description_;
     ControlDependence dependence_;
     PathSet paths_;
     std::vector<std::uint32_t> slots_;
+    std::vector<std::vector<std::uint32_t>> steps_to_;
 };
 
 }  // namespace sbstlab

@@ -5,6 +5,7 @@
 
 #include "program/driver.hpp"
 #include "program/executor.hpp"
+#include "program/survey.hpp"
 
 namespace sbstlab {
 
@@ -65,6 +66,7 @@ Version::Version(Built built, const Manifest& manifest, bool is_previous,
     for (const Path& path : targets_.paths().paths)
         shape.most_guides = std::max(shape.most_guides, 2 * path.cells.size());
     shape.most_guides += 2 * shape.conditions;
+    shape.survey_bytes = survey_shape(targets_.fork_count(), Operands::all).stride;
 }
 
 Version::~Version() = default;

@@ -9,6 +9,7 @@
 #include <llvm/Transforms/IPO/Internalize.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "instrument/tool/constants.hpp"
 #include "instrument/tool/frontend.hpp"
 #include "instrument/tool/guards.hpp"
 #include "instrument/tool/isolation.hpp"
@@ -61,6 +62,8 @@ void define_sizes(llvm::Module& module, const Runtime& runtime, const Instrument
     define_bytes(
         "sbst_inverted_misses",
         (2 * description.conditions.size() + request.path_table.size()) * sizeof(std::uint64_t));
+    define_bytes("sbst_visit_places", (description.conditions.size() + request.path_table.size()) *
+                                          sizeof(std::uint32_t));
     define(module, "sbst_path_strides",
            llvm::ConstantDataArray::get(module.getContext(), request.path_strides));
     define_bytes("sbst_features", description.feature_words() * sizeof(std::uint64_t));
@@ -116,6 +119,7 @@ int serve(const InstrumentRequest& request) {
     } else {
         description.frees_memory = module->getFunction("free") || module->getFunction("realloc");
         const Observed observed = describe_flow(*module, marks, description);
+        description.constants = find_constants(observed);
         if (!request.driver.empty()) instrument(*module, request, marks, observed, description);
     }
     or_exit(llvm::writeToOutput(request.output + "/description.json", [&](llvm::raw_ostream& file) {

@@ -3,13 +3,16 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "probe/batch.h"
+
 namespace sbstlab::instrument {
 namespace {
 
 /// The operands of `a == b` or `a < b`, to which every comparison reduces but for negation.
 struct Operands {
     const char* probe;
-    bool ordering;
+    /// Flags of sbst_comparison.
+    int kind;
     llvm::Value* a;
     llvm::Value* b;
 };
@@ -39,17 +42,16 @@ llvm::CallInst* as_text_comparison(llvm::Value* value) {
 }
 
 Operands integer_operands(llvm::IRBuilder<>& builder, Operands operands, bool is_signed) {
+    const unsigned bits = operands.a->getType()->getIntegerBitWidth();
+    if (bits <= 32) operands.probe = "sbst_compare_narrow";
+    if (bits > 64) operands.probe = "sbst_compare_reals";
+    operands.kind |= bits > 64 ? SBST_REAL : is_signed ? SBST_SIGNED : 0;
     for (llvm::Value** operand : {&operands.a, &operands.b}) {
-        if ((*operand)->getType()->getIntegerBitWidth() > 64) {
-            operands.probe = "sbst_compare_reals";
+        if (bits > 64) {
             *operand = is_signed ? builder.CreateSIToFP(*operand, builder.getDoubleTy())
                                  : builder.CreateUIToFP(*operand, builder.getDoubleTy());
-        } else if ((*operand)->getType()->getIntegerBitWidth() <= 32) {
-            operands.probe = "sbst_compare_narrow";
+        } else {
             *operand = builder.CreateIntCast(*operand, builder.getInt64Ty(), is_signed);
-        } else if (is_signed) {
-            *operand =
-                builder.CreateXor(builder.CreateSExt(*operand, builder.getInt64Ty()), 1ULL << 63);
         }
     }
     return operands;
@@ -59,28 +61,29 @@ Operands operands_of(llvm::CallInst& marker, const Runtime& runtime, bool compar
     auto* const comparison = llvm::dyn_cast<llvm::CmpInst>(origin_of(marker.getArgOperand(1)));
     // A flag gives no hint, and the distance between pointers differs from run to run.
     if (comparison == nullptr || comparison->getOperand(0)->getType()->isPointerTy()) {
-        return {"sbst_compare_integers", false, runtime.number(0), runtime.number(1)};
+        return {"sbst_compare_integers", SBST_OPAQUE, runtime.number(0), runtime.number(1)};
     }
-    Operands operands{"sbst_compare_integers", !comparison->isEquality(), comparison->getOperand(0),
-                      comparison->getOperand(1)};
+    const bool ordering = !comparison->isEquality();
+    Operands operands{"sbst_compare_integers", ordering ? SBST_ORDERING : 0,
+                      comparison->getOperand(0), comparison->getOperand(1)};
     llvm::IRBuilder<> builder(&marker);
     if (comparison->isFPPredicate()) {
-        return {"sbst_compare_reals", operands.ordering,
+        return {"sbst_compare_reals", operands.kind | SBST_REAL,
                 builder.CreateFPCast(operands.a, builder.getDoubleTy()),
                 builder.CreateFPCast(operands.b, builder.getDoubleTy())};
     }
     const auto predicate = comparison->getPredicate();
     if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isLE(predicate) ||
-        (!operands.ordering && llvm::isa<llvm::Constant>(operands.a))) {
+        (!ordering && llvm::isa<llvm::Constant>(operands.a))) {
         std::swap(operands.a, operands.b);
     }
     auto* const texts = as_text_comparison(operands.a);
-    if (texts && !operands.ordering && match(operands.b, llvm::PatternMatch::m_Zero())) {
-        return {operands.probe, false, runtime.call(texts->getNextNode(), "sbst_text_distance", {}),
-                runtime.number(0)};
+    if (texts && !ordering && match(operands.b, llvm::PatternMatch::m_Zero())) {
+        return {operands.probe, SBST_TEXTS,
+                runtime.call(texts->getNextNode(), "sbst_text_distance", {}), runtime.number(0)};
     }
     return integer_operands(builder, operands,
-                            operands.ordering ? comparison->isSigned() : !compares_unsigned);
+                            ordering ? comparison->isSigned() : !compares_unsigned);
 }
 
 /// A function is left by returning, or by a call that does not return.
@@ -133,14 +136,13 @@ struct FunctionProber {
         llvm::PHINode* const outcome = builder.CreatePHI(builder.getInt1Ty(), 2);
         for (const bool taken : {false, true}) {
             builder.SetInsertPoint(arms[taken]);
-            builder.CreateStore(
-                runtime.call(
-                    arms[taken], operands.probe,
-                    {builder.CreateLoad(builder.getInt32Ty(), row),
-                     runtime.number(condition->second),
-                     runtime.number(condition->second - first_condition), builder.getInt1(taken),
-                     builder.getInt1(operands.ordering), operands.a, operands.b}),
-                row);
+            builder.CreateStore(runtime.call(arms[taken], operands.probe,
+                                             {builder.CreateLoad(builder.getInt32Ty(), row),
+                                              runtime.number(condition->second),
+                                              runtime.number(condition->second - first_condition),
+                                              builder.getInt1(taken), runtime.number(operands.kind),
+                                              operands.a, operands.b}),
+                                row);
             outcome->addIncoming(builder.getInt1(taken), arms[taken]->getParent());
         }
         marker.replaceAllUsesWith(outcome);

@@ -1,0 +1,131 @@
+#include "program/genome_view.hpp"
+
+#include <algorithm>
+
+namespace sbstlab {
+
+GenomeView::GenomeView(const InputModel& model) : layout_(model.layout) {
+    for (const Input& input : model.parameters) add(input, none, 0);
+}
+
+void GenomeView::add(const Input& input, std::uint32_t sequence, std::uint32_t element) {
+    if (input.kind == Input::Kind::scalar) {
+        variables_.push_back({&input.number, input.number.gene(), sequence, element});
+    } else if (input.kind == Input::Kind::record) {
+        for (const Input& field : input.parts) add(field, sequence, element);
+    } else if (input.kind == Input::Kind::pointer && input.present.gene().last > 0) {
+        const std::uint32_t own = open_sequence(input.present, sequence, element);
+        add_elements(input, own, 0);
+        sequences_[own].capacity = 1;
+        sequences_[own].stride = variables_.size() - sequences_[own].first;
+    } else if (input.kind == Input::Kind::pointer || input.kind == Input::Kind::array) {
+        add_elements(input, sequence, element);
+    }
+}
+
+void GenomeView::add_elements(const Input& input, std::uint32_t sequence, std::uint32_t element) {
+    if (input.is_single && input.parts.size() == 1) return add(input.parts[0], sequence, element);
+    if (input.parts.empty()) {
+        variables_.push_back({&input.number, input.number.gene(), sequence, element});
+        return;
+    }
+    const std::uint32_t own = open_sequence(input.number, sequence, element);
+    std::vector<std::size_t> strides;
+    for (std::uint32_t i = 0; i < input.parts.size(); ++i) {
+        const std::size_t before = variables_.size();
+        add(input.parts[i], own, i);
+        strides.push_back(variables_.size() - before);
+    }
+    Sequence& added = sequences_[own];
+    added.capacity = input.parts.size();
+    // Elements of unlike shapes cannot take each other's places.
+    added.stride = std::ranges::count(strides, strides[0]) == std::ssize(strides) ? strides[0] : 0;
+    const Input& first = input.parts[0];
+    added.is_bytes = added.stride == 1 && first.kind == Input::Kind::scalar &&
+                     (input.is_text || (first.type != nullptr && first.type->bits == 8));
+}
+
+std::uint32_t GenomeView::open_sequence(const Scalar& length, std::uint32_t sequence,
+                                        std::uint32_t element) {
+    const auto index = static_cast<std::uint32_t>(variables_.size());
+    variables_.push_back({&length, length.gene(), sequence, element, true});
+    sequences_.push_back({.length = index,
+                          .first = index + 1,
+                          .shortest = static_cast<std::uint32_t>(length.domain().nearest(0))});
+    return sequences_.size() - 1;
+}
+
+void GenomeView::copy_value(const Word* from_genome, std::size_t from, Word* genome,
+                            std::size_t to) const {
+    set_value(genome, to, value(from_genome, from));
+}
+
+void GenomeView::set_length(Word* genome, const Sequence& sequence, std::size_t length) const {
+    const PackedGene& gene = variables_[sequence.length].gene;
+    gene.set(genome, std::min<Word>(length - std::min<Word>(length, sequence.shortest), gene.last));
+}
+
+bool GenomeView::is_in_use(const Word* genome, std::size_t variable) const {
+    for (const Variable* at = &variables_[variable]; at->sequence != none;) {
+        const Sequence& holder = sequences_[at->sequence];
+        if (at->element >= length(genome, holder)) return false;
+        at = &variables_[holder.length];
+    }
+    return true;
+}
+
+void GenomeView::list_free_variables(const Word* genome, std::vector<std::uint32_t>& free) const {
+    free.clear();
+    for (std::uint32_t index = 0; index < variables_.size(); ++index) {
+        const Variable& variable = variables_[index];
+        if (is_in_use(genome, index)) {
+            if (variable.gene.last > 0) free.push_back(index);
+        } else if (const Sequence& holder = sequences_[variable.sequence]; holder.stride > 0) {
+            index = holder.first + holder.capacity * holder.stride - 1;
+        }
+    }
+}
+
+void GenomeView::copy_element(const Word* from_genome, const Sequence& sequence, std::size_t from,
+                              Word* genome, std::size_t to) const {
+    for (std::size_t part = sequence.first; part < sequence.first + sequence.stride; ++part) {
+        copy_value(from_genome, part + from * sequence.stride, genome, part + to * sequence.stride);
+    }
+}
+
+std::size_t GenomeView::resize_at(Word* genome, const Sequence& sequence, std::size_t at,
+                                  std::size_t removed, std::size_t added) const {
+    const std::size_t size = length(genome, sequence);
+    at = std::min(at, size);
+    removed = std::min(removed, size - at);
+    added = std::min(added, sequence.capacity - at);
+    const std::size_t tail = std::min(size - at - removed, sequence.capacity - at - added);
+    for (std::size_t i = 0; i < tail && added != removed; ++i) {
+        const std::size_t next = added < removed ? i : tail - 1 - i;
+        copy_element(genome, sequence, at + removed + next, genome, at + added + next);
+    }
+    set_length(genome, sequence, at + added + tail);
+    return added;
+}
+
+void GenomeView::read_bytes(const Word* genome, const Sequence& sequence,
+                            std::string& bytes) const {
+    bytes.resize(length(genome, sequence));
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        bytes[i] = static_cast<char>(static_cast<int>(value(genome, sequence.first + i)));
+}
+
+void GenomeView::replace_bytes(Word* genome, const Sequence& sequence, std::size_t at,
+                               std::size_t removed, std::string_view bytes) const {
+    at = std::min(at, length(genome, sequence));
+    const std::size_t added = resize_at(genome, sequence, at, removed, bytes.size());
+    for (std::size_t i = 0; i < added; ++i) {
+        const std::size_t variable = sequence.first + at + i;
+        const bool is_signed = variables_[variable].number->domain().nearest(-1) < 0;
+        set_value(
+            genome, variable,
+            is_signed ? static_cast<signed char>(bytes[i]) : static_cast<unsigned char>(bytes[i]));
+    }
+}
+
+}  // namespace sbstlab

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "program/inputs.hpp"
+
+namespace sbstlab {
+
+/// An input as a flat list of numbers, some of which form the elements of sequences. Methods that
+/// use only this work on the arguments of a function and on the files of a program alike.
+class GenomeView {
+public:
+    static constexpr std::uint32_t none = ~0U;
+
+    struct Variable {
+        const Scalar* number = nullptr;
+        PackedGene gene;
+        /// The innermost sequence that holds it, and its element there.
+        std::uint32_t sequence = none;
+        std::uint32_t element = 0;
+        bool is_length = false;
+    };
+
+    /// A string, an array or, with a capacity of one, a pointer that may be null. Element e is
+    /// the `stride` variables from `first + e * stride`.
+    struct Sequence {
+        std::uint32_t length = 0;
+        std::uint32_t first = 0;
+        std::uint32_t stride = 0;
+        std::uint32_t shortest = 0;
+        std::uint32_t capacity = 0;
+        /// Each element is one integer of eight bits.
+        bool is_bytes = false;
+    };
+
+    /// `model` outlives this.
+    explicit GenomeView(const InputModel& model);
+
+    const GenomeLayout& layout() const { return layout_; }
+    const std::vector<Variable>& variables() const { return variables_; }
+    const std::vector<Sequence>& sequences() const { return sequences_; }
+
+    Number value(const Word* genome, std::size_t variable) const {
+        return variables_[variable].number->get(genome);
+    }
+    /// Gives it the nearest value that it can have.
+    void set_value(Word* genome, std::size_t variable, Number value) const {
+        variables_[variable].number->approximate(genome, value);
+    }
+    void copy_value(const Word* from_genome, std::size_t from, Word* genome, std::size_t to) const;
+
+    std::size_t length(const Word* genome, const Sequence& sequence) const {
+        return sequence.shortest + variables_[sequence.length].gene.get(genome);
+    }
+    /// Within the sequence's bounds.
+    void set_length(Word* genome, const Sequence& sequence, std::size_t length) const;
+
+    /// False past the end of a sequence.
+    bool is_in_use(const Word* genome, std::size_t variable) const;
+    /// Those in use that have more than one value, in order.
+    void list_free_variables(const Word* genome, std::vector<std::uint32_t>& free) const;
+
+    /// Replaces `removed` elements from `at` by `added` ones, whose values are left to the caller.
+    /// What no longer fits falls off the end. Returns how many were added.
+    std::size_t resize_at(Word* genome, const Sequence& sequence, std::size_t at,
+                          std::size_t removed, std::size_t added) const;
+    void copy_element(const Word* from_genome, const Sequence& sequence, std::size_t from,
+                      Word* genome, std::size_t to) const;
+
+    /// For sequences of bytes.
+    void read_bytes(const Word* genome, const Sequence& sequence, std::string& bytes) const;
+    void replace_bytes(Word* genome, const Sequence& sequence, std::size_t at, std::size_t removed,
+                       std::string_view bytes) const;
+
+private:
+    void add(const Input& input, std::uint32_t sequence, std::uint32_t element);
+    void add_elements(const Input& input, std::uint32_t sequence, std::uint32_t element);
+    std::uint32_t open_sequence(const Scalar& length, std::uint32_t sequence,
+                                std::uint32_t element);
+
+    const GenomeLayout& layout_;
+    std::vector<Variable> variables_;
+    std::vector<Sequence> sequences_;
+};
+
+}  // namespace sbstlab
