@@ -14,12 +14,13 @@ find_package(TBB REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 
 # Lowest layer first.
-foreach(layer core release spec store stats report runner search probe instrument program generation
-              suite solver regression cli)
+foreach(layer core release spec store stats report runner search optimization probe instrument
+              program generation suite solver regression cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
         add_subdirectory(src/${layer})
     endif()
 endforeach()
+include(cmake/install.cmake)
 
 if(SBSTLAB_TESTS)
     enable_testing()

@@ -9,6 +9,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Libraries outside the system's folders, such as conda's, are found after installing too.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Most of a file's compile and lint time goes to library headers, so files share them.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile several files at a time")
@@ -28,3 +30,7 @@ if(SBSTLAB_SANITIZE)
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SBSTLAB_SANITIZE})
 endif()
+
+# What a plugin is built with, and the headers that it has no use for.
+set(SBSTLAB_PLUGIN_OPTIONS -ffp-contract=off -Wno-psabi)
+set(SBSTLAB_PRIVATE_HEADERS "^src/(cli|report|runner|spec|store|instrument/tool)/")

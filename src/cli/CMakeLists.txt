@@ -10,16 +10,11 @@ sbstlab_layer(cli REGISTERS USES sbstlab::runner sbstlab::report ${studies} Boos
 
 add_executable(sbstlab main.cpp)
 target_link_libraries(sbstlab PRIVATE sbstlab::cli)
+# For plugins.
+set_target_properties(sbstlab PROPERTIES ENABLE_EXPORTS ON)
 sbstlab_hash_sources(sbstlab src)
 foreach(helper sbstlab-instrument sbstlab-sandbox)
     if(TARGET ${helper})
         add_dependencies(sbstlab ${helper})
     endif()
-endforeach()
-
-# The build folder has the shape of an install prefix, so that one rule finds these in both.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sbstlab)
-foreach(folder subjects slurm)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/sbstlab/${folder}
-         SYMBOLIC)
 endforeach()

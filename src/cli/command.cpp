@@ -11,6 +11,7 @@
 #include "runner/log.hpp"
 #include "runner/provenance.hpp"
 #include "spec/overrides.hpp"
+#include "spec/plugins.hpp"
 
 namespace sbstlab::cli {
 namespace {
@@ -122,6 +123,9 @@ int dispatch(std::vector<std::string> words) {
         return exit_done;
     }
     check_operands(command, arguments.operands);
+    for (const std::string& path : arguments.all("plugin")) {
+        load_plugin(Value::scalar({}, "--plugin", path), "", environment());
+    }
     return command.run(arguments);
 }
 
@@ -144,6 +148,10 @@ CommandRegistration::CommandRegistration(Command command) {
 }
 
 Option set_option() { return {"set", "KEY=VALUE", "Sets a key; VALUE is YAML. May repeat.", true}; }
+
+Option plugin_option() {
+    return {"plugin", "FILE", "Adds the methods or objectives of a plugin. May repeat.", true};
+}
 
 Option threads_option() {
     return {"threads", "N", "Threads for each process. Default: the cores that it was given."};

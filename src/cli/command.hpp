@@ -51,6 +51,8 @@ struct CommandRegistration {
 };
 
 Option set_option();
+/// Its plugins are loaded before the command runs.
+Option plugin_option();
 Option threads_option();
 /// What `--threads` asks for.
 std::optional<int> asked_threads(const Arguments& arguments);

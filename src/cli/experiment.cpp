@@ -10,9 +10,27 @@
 
 namespace sbstlab::cli {
 
+std::filesystem::path find_spec(const std::filesystem::path& typed) {
+    std::error_code unreadable;
+    const auto configs = weakly_canonical(shared_files() / "configs");
+    for (const auto& path :
+         {typed, shared_files() / typed, std::filesystem::path(configs / typed).concat(".yaml")}) {
+        if (exists(path, unreadable) && !is_directory(path, unreadable)) return path;
+    }
+    return typed;
+}
+
 Experiment load_experiment(const Arguments& arguments) {
-    const std::filesystem::path path = arguments.operands.at(0);
-    const Value spec = with_overrides(read_document(path), arguments.all("set"));
+    const std::filesystem::path path = find_spec(arguments.operands.at(0));
+    // The other overrides may name what the plugins bring.
+    std::vector<std::string> others = arguments.all("set");
+    const auto plugins = std::ranges::stable_partition(
+        others, [](const std::string& text) { return !text.starts_with("plugins="); });
+    Value spec = read_document(path);
+    if (!plugins.empty()) spec = with_assignments(spec, {plugins.begin(), plugins.end()});
+    others.erase(plugins.begin(), plugins.end());
+    load_plugins(spec, path.parent_path(), environment());
+    spec = with_overrides(spec, others);
     Experiment experiment = read_experiment(spec, path, environment());
     const auto typed = arguments.find("typed");
     experiment.plan.typed_spec = read_text(typed ? typed->text() : path.string());

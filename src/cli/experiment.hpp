@@ -8,6 +8,10 @@
 /// What the commands that take a spec have in common.
 namespace sbstlab::cli {
 
+/// The user's file if there is one. Else `configs/quickstart.yaml` and `quickstart` both mean the
+/// shipped spec.
+std::filesystem::path find_spec(const std::filesystem::path& typed);
+
 /// Reads the first operand with `--set` applied, opens its subjects and validates everything.
 Experiment load_experiment(const Arguments& arguments);
 

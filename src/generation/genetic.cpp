@@ -10,11 +10,12 @@ public:
     using Gene = Word;
 
     Breeding(const Task& task, const GeneticOptions& options, const Fitness& fitness,
-             std::vector<Word> old_tests)
+             const GeneticHooks& hooks, std::vector<Word> old_tests)
         : search_(task.search),
           random_(task.random),
           options_(options),
           fitness_(fitness),
+          hooks_(hooks),
           layout_(search_.version().inputs().layout),
           variation_(layout_, options.variation, options.evolution.mutation_rate),
           old_tests_(std::move(old_tests)),
@@ -40,10 +41,10 @@ public:
                     population.begin());
     }
 
-    bool evaluate(std::span<const Word> population, std::span<double> fitness) {
+    bool evaluate(std::span<Word> population, std::span<double> fitness) {
         if (search_.should_aim_anew() || stale_generations_ >= options_.patience) aim_anew();
-        if (!search_.execute(population)) return false;
-        fitness_(search_, fitness);
+        if (!(hooks_.assess ? hooks_.assess(population, fitness) : assess(population, fitness)))
+            return false;
         const double best = highest_fitness(fitness);
         stale_generations_ = best > best_ ? 0 : stale_generations_ + 1;
         best_ = std::max(best_, best);
@@ -68,23 +69,30 @@ public:
     void mutate(Word* genome, Random& random) const { variation_.mutate(genome, random); }
 
 private:
+    bool assess(std::span<const Word> genomes, std::span<double> fitness) {
+        if (!search_.execute(genomes)) return false;
+        fitness_(search_, fitness);
+        return true;
+    }
+
     void aim_anew() {
         const std::size_t before = search_.aimed_target();
         stale_generations_ = 0;
         best_ = -1;
         search_.aim_at_next();
-        if (!mates_ || options_.reuse.mates != ReuseOptions::Mates::fit ||
-            search_.aimed_target() == before)
-            return;
-        if (!search_.execute(old_tests_)) return;
-        fitness_(search_, old_fitness_);
-        old_wheel_.set_fitness(old_fitness_);
+        if (search_.aimed_target() == before) return;
+        if (hooks_.aimed) hooks_.aimed();
+        if (mates_ && options_.reuse.mates == ReuseOptions::Mates::fit &&
+            assess(old_tests_, old_fitness_)) {
+            old_wheel_.set_fitness(old_fitness_);
+        }
     }
 
     Search& search_;
     Random& random_;
     const GeneticOptions& options_;
     const Fitness& fitness_;
+    const GeneticHooks& hooks_;
     const GenomeLayout& layout_;
     PackedVariation variation_;
     std::vector<Word> old_tests_;
@@ -99,13 +107,20 @@ private:
 
 }  // namespace
 
-void evolve(const Task& task, const GeneticOptions& options, const Fitness& fitness) {
+Fitness traditional_fitness(const ApproachOptions& options) {
+    return [options](const Search& search, std::span<double> fitness) {
+        approach_fitness(search.misses(), search.aim().farthest_level, options, fitness);
+    };
+}
+
+void evolve(const Task& task, const GeneticOptions& options, const Fitness& fitness,
+            const GeneticHooks& hooks) {
     std::vector<Word> old_tests = replay_old_tests(task, options.reuse);
     if (task.search.is_over()) return;
     if (task.search.version().genome_width() == 1) {
-        Breeding<1>(task, options, fitness, std::move(old_tests)).run();
+        Breeding<1>(task, options, fitness, hooks, std::move(old_tests)).run();
     } else {
-        Breeding<0>(task, options, fitness, std::move(old_tests)).run();
+        Breeding<0>(task, options, fitness, hooks, std::move(old_tests)).run();
     }
 }
 

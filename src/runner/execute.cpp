@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 
+#include "core/cpu_time.hpp"
 #include "runner/stop.hpp"
 #include "store/source.hpp"
 
@@ -55,6 +56,31 @@ void make_storable(Record& record, const Study& study) {
     }
 }
 
+Record untimed_record(const Run& run, const Study& study) {
+    Record record;
+    // Otherwise a thread that waits in a nested loop could start another run meanwhile.
+    tbb::this_task_arena::isolate([&] { record = run.method.run(run); });
+    make_storable(record, study);
+    for (std::size_t i = record.metrics.size(); i-- > 0;) {
+        if (study.metrics[i].is_time) record.metrics.erase(record.metrics.begin() + i);
+    }
+    return record;
+}
+
+Record timed_record(const Run& run, const Study& study) {
+    Record record;
+    double seconds = 0;
+    // No other thread can join this arena, so the run's loops stay on the one whose clock is read.
+    tbb::task_arena(1, 1).execute([&] {
+        const double start = thread_cpu_seconds();
+        record = run.method.run(run);
+        seconds = thread_cpu_seconds() - start;
+    });
+    make_storable(record, study);
+    if (record.metrics.size() == study.metrics.size()) record.metrics.push_back(seconds);
+    return record;
+}
+
 }  // namespace
 
 std::optional<TimedRecord> execute(const Experiment& experiment, Run run,
@@ -71,9 +97,7 @@ std::optional<TimedRecord> execute(const Experiment& experiment, Run run,
     }
     Record record;
     try {
-        // Otherwise a thread that waits in a nested loop could start another run meanwhile.
-        tbb::this_task_arena::isolate([&] { record = run.method.run(run); });
-        make_storable(record, *experiment.study);
+        record = (experiment.is_timed ? timed_record : untimed_record)(run, *experiment.study);
     } catch (const Interrupted&) {
         return std::nullopt;
     } catch (const std::bad_alloc&) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 namespace sbstlab {
 namespace {
@@ -12,10 +14,10 @@ namespace {
 constexpr double wheel = 0x1p32;
 constexpr std::uint64_t low_half = 0xffffffff;
 
-/// Folds from 0 in four lanes, because one would wait for each operation.
+/// Folds in four lanes, because one would wait for each operation.
 template <class Combine>
-double fold_in_lanes(std::span<const double> numbers, Combine combine) {
-    std::array<double, 4> lanes{};
+double fold_in_lanes(std::span<const double> numbers, double start, Combine combine) {
+    std::array lanes{start, start, start, start};
     std::size_t done = 0;
     for (; done + lanes.size() <= numbers.size(); done += lanes.size()) {
 #pragma GCC unroll 4
@@ -33,7 +35,7 @@ void Roulette::set_fitness(std::span<const double> fitness) {
     starts_.resize(std::bit_ceil(count));
     std::fill(starts_.begin() + count, starts_.end(), ~std::uint64_t{0});
 
-    const double total = fold_in_lanes(fitness, std::plus());
+    const double total = fold_in_lanes(fitness, 0, std::plus());
 
     // Slices are added up with 20 more bits than the wheel has, so rounding does not build up.
     constexpr int extra_bits = 20;
@@ -87,8 +89,12 @@ void draw_by_tournament(std::span<const double> fitness, std::int64_t size,
     random = local;
 }
 
+double mean_of(std::span<const double> numbers) {
+    return fold_in_lanes(numbers, 0, std::plus()) / static_cast<double>(numbers.size());
+}
+
 double highest_fitness(std::span<const double> fitness) {
-    return fold_in_lanes(fitness, [](double a, double b) { return a < b ? b : a; });
+    return fold_in_lanes(fitness, -HUGE_VAL, [](double a, double b) { return a < b ? b : a; });
 }
 
 void find_fittest(std::span<const double> fitness, std::span<std::uint32_t> best) {
@@ -103,6 +109,34 @@ void find_fittest(std::span<const double> fitness, std::span<std::uint32_t> best
     std::partial_sort_copy(all.begin(), all.end(), best.begin(), best.end(), [&](auto a, auto b) {
         return std::pair(fitness[a], a) > std::pair(fitness[b], b);
     });
+}
+
+double nth_highest(std::span<double> numbers, std::size_t rank) {
+    // Quickselect, whose partition has no branch: std::nth_element mostly waits for wrong guesses.
+    const auto move_to_front = [&](std::size_t from, const auto& belongs) {
+        std::size_t front = from;
+        for (double& number : numbers.subspan(from)) {
+            const double moved = std::exchange(number, numbers[front]);
+            numbers[front] = moved;
+            front += belongs(moved) ? 1 : 0;
+        }
+        return front;
+    };
+    for (int round = 0; round < 64; ++round) {
+        const auto [low, high] = std::minmax(numbers.front(), numbers.back());
+        const double pivot = std::clamp(numbers[numbers.size() / 2], low, high);
+        const std::size_t higher = move_to_front(0, [&](double x) { return x > pivot; });
+        if (rank < higher) {
+            numbers = numbers.first(higher);
+            continue;
+        }
+        const std::size_t done = move_to_front(higher, [&](double x) { return x >= pivot; });
+        if (rank < done) return pivot;
+        numbers = numbers.subspan(done);
+        rank -= done;
+    }
+    std::ranges::nth_element(numbers, numbers.begin() + rank, std::greater());
+    return numbers[rank];
 }
 
 std::span<const std::uint32_t> pass_trials(std::size_t count, double chance,

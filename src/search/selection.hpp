@@ -23,11 +23,15 @@ private:
 void draw_by_tournament(std::span<const double> fitness, std::int64_t size,
                         std::span<std::uint32_t> chosen, Random& random);
 
+double mean_of(std::span<const double> numbers);
 double highest_fitness(std::span<const double> fitness);
 
 /// The `best.size()` fittest, fittest first. Ties go to the later index, so that an offspring as
 /// good as the elite replaces it and the search can drift over a plateau.
 void find_fittest(std::span<const double> fitness, std::span<std::uint32_t> best);
+
+/// The number that has `rank` before it in descending order. Reorders them.
+double nth_highest(std::span<double> numbers, std::size_t rank);
 
 /// The numbers below `count` that each pass a trial of the given chance, in order. Listing them
 /// first spares the loop that follows an unpredictable branch.

@@ -232,6 +232,17 @@ void read_limits(const Value& limits, Experiment& experiment) {
     if (const auto size = limits.find("memory")) experiment.memory_per_run = read_byte_size(*size);
 }
 
+/// Times differ between repeats, so only a timed experiment has them.
+std::vector<Metric> stored_metrics(std::vector<Metric> metrics, bool is_timed) {
+    if (is_timed) {
+        metrics.push_back({"cpu_seconds", Metric::Kind::real, Metric::Better::lower,
+                           "CPU time of the run, on one thread", true, "", true});
+    } else {
+        std::erase_if(metrics, [](const Metric& metric) { return metric.is_time; });
+    }
+    return metrics;
+}
+
 }  // namespace
 
 const Study& read_study(const Value& spec) {
@@ -249,30 +260,36 @@ const Study& read_study(const Value& spec) {
 }
 
 std::vector<std::string> spec_keys(const Study& study) {
-    std::vector<std::string> keys{"name",   "study",   "subjects", "seeds",
-                                  "budget", "methods", "limits",   "analysis"};
+    std::vector<std::string> keys{"name",    "study",  "subjects", "seeds",   "budget",
+                                  "methods", "limits", "timing",   "plugins", "analysis"};
     std::ranges::transform(study.parameters, std::back_inserter(keys), &Parameter::name);
     return keys;
 }
 
 Experiment read_experiment(const Value& spec, const std::filesystem::path& path,
                            const Environment& environment) {
-    const Study& study = read_study(spec);
     Experiment experiment;
+    experiment.plugins = load_plugins(spec, path.parent_path(), environment);
+    const Study& study = read_study(spec);
     experiment.study = &study;
     experiment.study_settings = read_settings(study.parameters, spec, spec_keys({}));
     if (const auto limits = spec.find("limits")) read_limits(*limits, experiment);
+    const auto timing = spec.find("timing");
+    experiment.is_timed = timing && timing->choice({"shared", "exclusive"}) == 1;
 
     Plan& plan = experiment.plan;
     const auto name = spec.find("name");
     plan.name = name ? name->text() : path.stem().string();
     plan.study = study.name;
-    plan.outline.metrics = study.metrics;
+    plan.outline.metrics = stored_metrics(study.metrics, experiment.is_timed);
     plan.details = study.details;
     plan.analysis = spec.find("analysis").value_or(Value());
     if (const auto seeds = spec.find("seeds")) plan.seeds = read_seeds(*seeds);
 
     experiment.resolved = with_defaults(with_text(spec, "name", plan.name), study.parameters);
+    experiment.resolved = with_plugin_paths(experiment.resolved, [&](std::size_t i, const auto&) {
+        return experiment.plugins[i].path.string();
+    });
     PlanBuilder(experiment, path.parent_path(), environment).read(spec);
     plan.resolved_spec = to_yaml(experiment.resolved);
     return experiment;

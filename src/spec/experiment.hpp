@@ -8,6 +8,7 @@
 
 #include "core/study.hpp"
 #include "spec/plan.hpp"
+#include "spec/plugins.hpp"
 
 namespace sbstlab {
 
@@ -18,6 +19,9 @@ struct Experiment {
     Settings study_settings;
     std::optional<double> seconds_per_run;
     std::optional<std::int64_t> memory_per_run;
+    /// `timing: exclusive`: each run has one thread, and its times are stored.
+    bool is_timed = false;
+    std::vector<Plugin> plugins;
     /// One for each subject of the plan.
     std::vector<SubjectEntry> subjects;
     /// The same, once they are open.
@@ -42,7 +46,8 @@ Experiment read_experiment(const Value& spec, const std::filesystem::path& path,
 void open_subjects(Experiment& experiment, const Environment& environment,
                    std::optional<std::size_t> only = std::nullopt);
 
-/// Writes the open subjects and a spec that names them into `folder`. Returns the spec's path.
+/// Writes the open subjects, the plugins and a spec that names them into `folder`. Returns the
+/// spec's path.
 std::filesystem::path freeze(const Experiment& experiment, const std::filesystem::path& folder);
 
 /// Turns indices of the plan into what a method takes. One per thread.

@@ -60,7 +60,7 @@ Digest method_identity(const Experiment& experiment, const Method& method) {
         digest.add(study.parameters[i].show(experiment.study_settings[i]));
     }
     // Rows with equal ids then have equal columns.
-    for (const Metric& metric : study.metrics) digest.add(metric.name);
+    for (const Metric& metric : experiment.plan.outline.metrics) digest.add(metric.name);
     for (const DetailTable& table : study.details) {
         for (const auto& column : table.columns) {
             digest.add(table.name).add(column.name).add(static_cast<std::int64_t>(column.type));
@@ -113,7 +113,12 @@ std::filesystem::path freeze(const Experiment& experiment, const std::filesystem
     }
     const Value spec = with_subject_paths(
         experiment.resolved, [&](const Value& item) { return paths.at(item.at("name").text()); });
-    write_file(folder / "spec.yaml", to_yaml(spec));
+    const auto freeze_plugin = [&](std::size_t i, const std::filesystem::path& given) {
+        auto path = "plugins" / (std::to_string(i + 1) / given.filename()).replace_extension(".so");
+        write_file(folder / path, experiment.plugins[i].library);
+        return path;
+    };
+    write_file(folder / "spec.yaml", to_yaml(with_plugin_paths(spec, freeze_plugin)));
     return folder / "spec.yaml";
 }
 

@@ -12,6 +12,8 @@ std::map<std::string_view, std::string_view>& source_hashes() {
     return hashes;
 }
 
+constinit std::string_view registered_interface;
+
 bool is_shared_code(std::string_view path, const Study& study) {
     if (path.find("/methods/") != path.npos && path.ends_with(".cpp")) return false;
     const auto holds = [&](const std::string& layer) {
@@ -22,15 +24,19 @@ bool is_shared_code(std::string_view path, const Study& study) {
 
 }  // namespace
 
-SourceRegistration::SourceRegistration(std::initializer_list<SourceFile> files) {
+SourceRegistration::SourceRegistration(std::string_view interface,
+                                       std::initializer_list<SourceFile> files) {
+    registered_interface = interface;
     for (const SourceFile& file : files) source_hashes().emplace(file.path, file.hash);
 }
 
+std::string_view plugin_interface() { return registered_interface; }
+
 Digest code_digest(const Study& study, const Method& method) {
-    Digest digest;
-    bool found = false;
+    Digest digest = method.plugin.value_or(Digest());
+    bool found = method.plugin.has_value();
     for (const auto& [path, hash] : source_hashes()) {
-        const bool own = ("/" + method.source).ends_with("/" + std::string(path));
+        const bool own = !method.plugin && ("/" + method.source).ends_with("/" + std::string(path));
         if (own || is_shared_code(path, study)) digest.add(path).add(hash);
         found = found || own;
     }

@@ -13,21 +13,6 @@ namespace {
 constexpr std::size_t longest_subject_name = 200;
 constexpr std::size_t most_folders_named = 50;
 
-std::string expand_variables(const Value& path) {
-    std::string text = path.text();
-    if (text.starts_with("~/")) text.replace(0, 1, "${HOME}");
-    for (std::size_t start = 0; (start = text.find("${", start)) != std::string::npos;) {
-        const std::size_t end = text.find('}', start);
-        if (end == std::string::npos) path.fail("'${' is never closed");
-        const std::string name = text.substr(start + 2, end - start - 2);
-        const char* const value = std::getenv(name.c_str());
-        if (value == nullptr) path.fail(fmt::format("the variable {} is not set", name));
-        text.replace(start, end + 1 - start, value);
-        start += std::string_view(value).size();
-    }
-    return text;
-}
-
 bool is_folder(const std::filesystem::path& path) {
     std::error_code unreadable;
     return std::filesystem::is_directory(path, unreadable);
@@ -77,6 +62,21 @@ std::string read_short_text(const Value& value) {
 }
 
 }  // namespace
+
+std::string expand_variables(const Value& path) {
+    std::string text = path.text();
+    if (text.starts_with("~/")) text.replace(0, 1, "${HOME}");
+    for (std::size_t start = 0; (start = text.find("${", start)) != std::string::npos;) {
+        const std::size_t end = text.find('}', start);
+        if (end == std::string::npos) path.fail("'${' is never closed");
+        const std::string name = text.substr(start + 2, end - start - 2);
+        const char* const value = std::getenv(name.c_str());
+        if (value == nullptr) path.fail(fmt::format("the variable {} is not set", name));
+        text.replace(start, end + 1 - start, value);
+        start += std::string_view(value).size();
+    }
+    return text;
+}
 
 SubjectEntry read_subject_entry(const Study& study, const Value& given,
                                 const std::filesystem::path& base, const Environment& environment) {

@@ -7,6 +7,9 @@
 
 namespace sbstlab {
 
+/// A path with `${VAR}` and a leading `~/` expanded.
+std::string expand_variables(const Value& path);
+
 /// Finds the subject that an item of `subjects` names: a shipped one, or a folder relative to
 /// `base`. The entry's item has `name` filled in, and a `path` that holds from any folder.
 SubjectEntry read_subject_entry(const Study& study, const Value& item,

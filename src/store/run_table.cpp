@@ -8,6 +8,8 @@ namespace {
 constexpr std::size_t table_page_rows = 2048;
 /// Of a double in its shortest form.
 constexpr std::size_t longest_number_text = 24;
+/// All that an x86 CPU can say of itself.
+constexpr std::size_t longest_cpu_model = 48;
 
 template <class Items, class Text>
 std::size_t widest(const Items& items, const Text& text_of) {
@@ -50,6 +52,8 @@ RunTable::RunTable(const Catalog& catalog, const Shelf& shelf, Visitor visitor)
     }
     for (const Metric& metric : outline.metrics) columns_.push_back({metric.name});
     columns_.push_back({"seconds"});
+    has_times_ = std::ranges::any_of(outline.metrics, &Metric::is_time);
+    if (has_times_) columns_.push_back({"cpu", longest_cpu_model});
 }
 
 std::size_t RunTable::next_page() {
@@ -105,6 +109,10 @@ void RunTable::add_row(const StoredRun& run, char* id) {
         add_number(i < metrics.size() ? metrics[i] : not_applicable);
     }
     add_number(outcome_.seconds);
+    if (!has_times_) return;
+    const auto cpu = outcome_.process->find("cpu");
+    const std::string_view model = cpu != outcome_.process->end() ? cpu->second.c_str() : "";
+    add_text(model.substr(0, longest_cpu_model));
 }
 
 }  // namespace sbstlab

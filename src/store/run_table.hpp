@@ -41,6 +41,7 @@ private:
     Visitor visitor_;
     PlanCursor cursor_;
     bool has_groups_ = false;
+    bool has_times_ = false;
     std::vector<Column> columns_;
     std::size_t next_row_ = 0;
     Outcome outcome_;

@@ -67,7 +67,7 @@ const CommandRegistration list_registration(
     {"list",
      "[methods|subjects|metrics]",
      "Prints what exists, with every parameter, its default and its allowed values.",
-     {{"study", "NAME", "Only for this study."}},
+     {{"study", "NAME", "Only for this study."}, plugin_option()},
      list_contents});
 
 }  // namespace

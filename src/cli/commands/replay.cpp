@@ -55,10 +55,11 @@ std::string describe_run(const Plan& plan, PlanCursor& cursor) {
     return aligned(rows);
 }
 
-/// Numbers are shown with all their digits, so equal texts mean equal records.
+/// Numbers are shown with all their digits, so equal texts mean equal records. Times never repeat.
 TextRows metric_rows(const Record& record, const Plan& plan) {
     TextRows rows{{"status", record.status}};
     for (std::size_t i = 0; i < plan.outline.metrics.size(); ++i) {
+        if (plan.outline.metrics[i].is_time) continue;
         rows.push_back({plan.outline.metrics[i].name,
                         i < record.metrics.size() ? show_cell(record.metrics[i]) : ""});
     }
@@ -90,7 +91,7 @@ std::string present_path(const std::string& stored, const ResultFolder& folder) 
     const std::string jobs = "/" + folder.jobs().filename().string() + "/";
     for (auto at = stored.find(jobs); at != stored.npos; at = stored.find(jobs, at + 1)) {
         const auto frozen = folder.jobs() / stored.substr(at + jobs.size());
-        if (is_directory(frozen)) return absolute(frozen);
+        if (exists(frozen)) return absolute(frozen);
     }
     return stored;
 }
@@ -100,7 +101,10 @@ Value spec_for_run(const Plan& plan, std::uint64_t index, const ResultFolder& fo
                    const std::string& origin) {
     PlanCursor cursor(plan);
     cursor.seek(index);
-    return with_subject_paths(parse_document(plan.resolved_spec, origin), [&](const Value& item) {
+    const Value spec = with_plugin_paths(
+        parse_document(plan.resolved_spec, origin),
+        [&](std::size_t, const std::string& path) { return present_path(path, folder); });
+    return with_subject_paths(spec, [&](const Value& item) {
         const bool is_needed = item.at("name").text() == cursor.subject().name;
         return is_needed ? present_path(item.at("path").text(), folder) : "/";
     });

@@ -1,23 +1,10 @@
-#include "generation/closeness.hpp"
 #include "generation/genetic.hpp"
 
 namespace sbstlab::generation {
 namespace {
 
-struct GaOptions {
-    GeneticOptions genetic;
-    ApproachOptions approach;
-
-    void declare(Declaration& d) {
-        genetic.declare(d);
-        approach.declare(d);
-    }
-};
-
-void generate_by_approach(const Task& task, const GaOptions& options) {
-    evolve(task, options.genetic, [&](const Search& search, std::span<double> fitness) {
-        approach_fitness(search.misses(), search.aim().farthest_level, options.approach, fitness);
-    });
+void generate_by_approach(const Task& task, const TraditionalOptions& options) {
+    evolve(task, options.genetic, traditional_fitness(options.approach));
 }
 
 const Registration ga_method = register_generator(

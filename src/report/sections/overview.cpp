@@ -48,6 +48,21 @@ std::size_t capped_runs(const Inquiry& inquiry) {
     });
 }
 
+/// Only timed runs have the column `cpu`.
+void add_cpu_models(const Inquiry& inquiry, Document& document) {
+    const auto& columns = inquiry.runs.results().columns;
+    const auto cpu = std::ranges::find(columns, "cpu", &ResultColumn::name);
+    if (cpu == columns.end()) return;
+    const std::vector<std::string>& models = std::get<TextColumn>(cpu->cells).levels;
+    if (models.empty()) return;
+    document.summary += fmt::format(" CPU times are from one thread of {}.", listed(models));
+    if (models.size() == 1) return;
+    document.cautions.push_back(fmt::format(
+        "The runs were timed on {}, so their times differ for that reason too. Run them on one "
+        "kind of node.",
+        counted(models.size(), "CPU model")));
+}
+
 }  // namespace
 
 void add_overview(const Inquiry& inquiry, Document& document) {
@@ -64,6 +79,7 @@ void add_overview(const Inquiry& inquiry, Document& document) {
     if (const std::size_t capped = capped_runs(inquiry); capped > 0) {
         document.summary += fmt::format(" {} hit the budget.", fmt::group_digits(capped));
     }
+    add_cpu_models(inquiry, document);
     if (runs.stored() < results.planned_runs) {
         document.cautions.push_back(fmt::format(
             "The job is unfinished: {} of {} are stored. All that follows is provisional.",

@@ -1,0 +1,44 @@
+#include "search/portable_math.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sbstlab::portable {
+
+double exp(double x) {
+    double result = 0;
+    if (x > -700) bounded_expm1(std::min(x, 700.0), &result);
+    return result;
+}
+
+double expm1(double x) { return bounded_expm1(std::clamp(x, -700.0, 700.0)); }
+
+double log(double x) {
+    constexpr auto twice_artanh = series<12>(2, [](double k) { return (2 * k - 1) / (2 * k + 1); });
+    // x = 2^doublings * rest, with rest from the root of 1/2 to that of 2.
+    const auto bits = std::bit_cast<std::int64_t>(x);
+    const auto doublings = (bits - std::bit_cast<std::int64_t>(std::numbers::sqrt2 / 2)) >> 52;
+    const auto rest = std::bit_cast<double>(bits - (doublings << 52));
+    const double ratio = (rest - 1) / (rest + 1);
+    return static_cast<double>(doublings) * std::numbers::ln2 +
+           ratio * polynomial(twice_artanh, ratio * ratio);
+}
+
+double asin(double x) {
+    constexpr auto coefficients =
+        series<24>(1, [](double k) { return (2 * k - 1) * (2 * k - 1) / (2 * k * (2 * k + 1)); });
+    if (x > 0.5) return std::numbers::pi / 2 - 2 * asin(std::sqrt((1 - x) / 2));
+    return x * polynomial(coefficients, x * x);
+}
+
+/// Marsaglia's polar method.
+double normal(Random& random) {
+    for (;;) {
+        const double x = 2 * random.unit() - 1;
+        const double y = 2 * random.unit() - 1;
+        const double square = x * x + y * y;
+        if (square > 0 && square < 1) return x * std::sqrt(-2 * log(square) / square);
+    }
+}
+
+}  // namespace sbstlab::portable
