@@ -1,10 +1,10 @@
 #include "generation/study.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "generation/generator.hpp"
 #include "program/input_text.hpp"
+#include "program/whole/runner.hpp"
 
 namespace sbstlab::generation {
 namespace {
@@ -49,25 +49,10 @@ std::vector<DetailTable> generation_details() {
 }
 
 std::string finding_name(const sbst_finding& finding) {
-    static constexpr std::array<const char*, SBST_ENDINGS> endings{"",
-                                                                   "bad read",
-                                                                   "bad write",
-                                                                   "bad free",
-                                                                   "bad call",
-                                                                   "bad division",
-                                                                   "step limit",
-                                                                   "stack limit",
-                                                                   "heap limit",
-                                                                   "time limit",
-                                                                   "exit",
-                                                                   "abort",
-                                                                   "crash",
-                                                                   "forbidden system call",
-                                                                   "output limit"};
     if (finding.notes == SBST_PRINTED) return "output";
     if (finding.notes == SBST_LEAKED) return "leak";
     if (finding.notes == SBST_KEPT_STATE) return "global state";
-    return endings.at(finding.ending);
+    return ending_name(static_cast<sbst_ending>(finding.ending));
 }
 
 /// With nothing to cover, nothing is left uncovered.
@@ -112,7 +97,7 @@ std::vector<ShippedSubject> shipped_functions(const Environment& environment) {
     std::error_code none_shipped;
     for (const auto& entry :
          std::filesystem::directory_iterator(environment.shipped_subjects, none_shipped)) {
-        if (!std::filesystem::exists(entry.path() / manifest_name)) continue;
+        if (subject_kind(entry.path(), environment) != SubjectKind::function) continue;
         subjects.push_back(
             {entry.path().filename(), read_manifest(entry.path(), environment).summary});
     }
@@ -127,7 +112,7 @@ const Registration generation_study(Study{
     .details = generation_details(),
     .parameters = parameters_of<StudyOptions>(),
     .default_budget = usual_budget,
-    .layers = {"core", "search", "probe", "instrument", "program", "generation"},
+    .layers = {"core", "release", "search", "probe", "instrument", "program", "generation"},
     .shipped = shipped_functions,
     .open = [](const SubjectEntry& entry, const Environment& environment) {
         return std::make_shared<FunctionSubject>(read_manifest(entry.folder, environment),

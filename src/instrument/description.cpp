@@ -12,8 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, result, parameters, types,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Condition, function, line, column, text, false_is_branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowNode, condition, callees, next)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerprint, flow,
-                                   last_line, globals)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Global, name, fingerprint)
+                                   last_line, globals, written_globals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, function, line, column, before, after, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantSample, count, seed, functions)

@@ -79,15 +79,10 @@ struct Function {
     std::string fingerprint;
     std::vector<FlowNode> flow;
     int last_line = 0;
-    /// Of a whole program: those of Description::globals that it names.
+    /// Of a whole program: those of Description::globals that it names, and those of them that it
+    /// assigns to or takes the address of.
     std::vector<int> globals;
-};
-
-/// A variable of a whole program that outlives calls.
-struct Global {
-    std::string name;
-    /// A hash of its size and its first value.
-    std::string fingerprint;
+    std::vector<int> written_globals;
 };
 
 /// A line that holds code.
@@ -150,7 +145,7 @@ struct Description {
     std::string missing_function;
     std::vector<std::string> defined_functions;
     /// Of a whole program, as far as its flavour has them. Lines are sorted by file and number.
-    std::vector<Global> globals;
+    std::vector<std::string> globals;
     std::vector<SourceLine> lines;
     std::vector<Mutant> mutants;
 

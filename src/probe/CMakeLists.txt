@@ -7,7 +7,7 @@ set(SBSTLAB_LLVM_VERSION ${LLVM_VERSION} PARENT_SCOPE)
 set(SBSTLAB_LLVM_INCLUDES ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS} PARENT_SCOPE)
 
 # The runtime is bitcode, so that its probes and checks are inlined into each subject.
-file(GLOB runtime_sources CONFIGURE_DEPENDS *.c *.h)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS *.c *.h)
 add_custom_command(
     OUTPUT runtime.bc
     COMMAND ${SBSTLAB_CLANG} -std=gnu17 -O2 -fPIC -fno-strict-aliasing -Wall -Werror
@@ -15,10 +15,19 @@ add_custom_command(
             ${CMAKE_CURRENT_SOURCE_DIR}/runtime.c -o runtime.bc
     DEPENDS ${runtime_sources}
     VERBATIM)
+# That of whole programs is an object file, of which a program keeps what it uses.
+add_custom_command(
+    OUTPUT server.bin
+    COMMAND ${SBSTLAB_CLANG} -std=gnu17 -O2 -fno-pic -fno-strict-aliasing -Wall -Werror
+            -D_GNU_SOURCE= -Wno-undefined-internal -Wno-unused-function -U_FORTIFY_SOURCE -fno-stack-protector
+            -ffunction-sections -I${PROJECT_SOURCE_DIR}/src -c
+            ${CMAKE_CURRENT_SOURCE_DIR}/server/server.c -o server.bin
+    DEPENDS ${runtime_sources}
+    VERBATIM)
 add_custom_command(
     OUTPUT runtime.o
-    COMMAND ${CMAKE_LINKER} -r -b binary -z noexecstack runtime.bc -o runtime.o
-    DEPENDS runtime.bc
+    COMMAND ${CMAKE_LINKER} -r -b binary -z noexecstack runtime.bc server.bin -o runtime.o
+    DEPENDS runtime.bc server.bin
     VERBATIM)
 add_library(sbstlab_runtime STATIC runtime.o)
 set_target_properties(sbstlab_runtime PROPERTIES LINKER_LANGUAGE C)

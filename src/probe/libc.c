@@ -40,32 +40,6 @@ void sbst_check_printed(const char* text, uint32_t site) {
     if (text != NULL) string(text);
 }
 
-/* Of the last comparison of strings: 0 if they were equal. */
-static uint64_t text_distance;
-
-INLINED uint64_t sbst_text_distance(void) { return text_distance; }
-
-/* A missing character costs more than any wrong one, so that a search finds the length too. */
-enum { MISSING_CHARACTER = 256 };
-
-INLINED static inline int compare(const void* a, size_t a_size, const void* b, size_t b_size,
-                                  bool fold_case) {
-    const unsigned char* const left = a;
-    const unsigned char* const right = b;
-    const size_t common = a_size < b_size ? a_size : b_size;
-    uint64_t distance = (a_size + b_size - 2 * common) * MISSING_CHARACTER;
-    int result = 0;
-    for (size_t i = 0; i < common; ++i) {
-        const int gap = fold_case ? tolower(left[i]) - tolower(right[i]) : left[i] - right[i];
-        distance += abs(gap);
-        if (result == 0) result = gap;
-    }
-    text_distance = distance;
-    survey_texts(a, a_size, b, b_size);
-    if (result != 0 || a_size == b_size) return result;
-    return a_size > b_size ? left[common] : -right[common];
-}
-
 INLINED static inline int compare_strings(const char* a, const char* b, size_t limit, bool fold) {
     return compare(a, sbst_libc_strnlen(a, limit), b, sbst_libc_strnlen(b, limit), fold);
 }

@@ -4,6 +4,7 @@
 #include "probe/probes.c"
 
 #include "probe/shadow.c"
+#include "probe/texts.c"
 
 #include "probe/execute.c"
 #include "probe/heap.c"

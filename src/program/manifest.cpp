@@ -11,29 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A list of words, or one line of them.
-std::vector<std::string> read_words(const std::optional<Value>& value) {
-    std::vector<std::string> words;
-    if (!value || value->is_empty()) return words;
-    if (value->is_list()) {
-        for (const Value& item : value->items()) words.push_back(item.text());
-        return words;
-    }
-    std::istringstream line(value->text());
-    for (std::string word; line >> std::quoted(word);) words.push_back(word);
-    return words;
-}
-
-std::vector<std::string> names_in(const fs::path& folder, const fs::path& extension) {
-    std::vector<std::string> names;
-    std::error_code unreadable;
-    for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-        if (entry.path().extension() == extension) names.push_back(entry.path().filename());
-    }
-    std::ranges::sort(names);
-    return names;
-}
-
 /// A key with the prefix replaces the one without.
 Manifest::Code read_code(const Value& document, const std::string& prefix) {
     const auto find = [&](const std::string& key) {
@@ -61,6 +38,37 @@ void read_limits(const Value& document, Manifest& manifest) {
 }
 
 }  // namespace
+
+std::vector<std::string> read_words(const std::optional<Value>& value) {
+    std::vector<std::string> words;
+    if (!value || value->is_empty()) return words;
+    if (value->is_list()) {
+        for (const Value& item : value->items()) words.push_back(item.text());
+        return words;
+    }
+    std::istringstream line(value->text());
+    for (std::string word; line >> std::quoted(word);) words.push_back(word);
+    return words;
+}
+
+std::vector<std::string> read_libraries(const std::optional<Value>& value) {
+    std::vector<std::string> words = read_words(value);
+    for (std::string& library : words) {
+        if (library.find_first_of("/.") == std::string::npos && !library.starts_with('-'))
+            library.insert(0, "-l");
+    }
+    return words;
+}
+
+std::vector<std::string> names_in(const fs::path& folder, const fs::path& extension) {
+    std::vector<std::string> names;
+    std::error_code unreadable;
+    for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+        if (entry.path().extension() == extension) names.push_back(entry.path().filename());
+    }
+    std::ranges::sort(names);
+    return names;
+}
 
 fs::path Manifest::file(const Value& name) const {
     fs::path path = folder / name.text();
@@ -90,12 +98,7 @@ Manifest read_manifest(const fs::path& folder, const Environment& environment) {
     if (const auto summary = document.find("summary"); summary && !summary->is_empty())
         manifest.summary = summary->text();
     manifest.setup = document.find("setup");
-    for (const std::string& library : read_words(document.find("libs"))) {
-        const bool bare =
-            library.find_first_of("/.") == std::string::npos && !library.starts_with('-');
-        manifest.libs.push_back(bare ? "-l" + library : library);
-    }
-
+    manifest.libs = read_libraries(document.find("libs"));
     manifest.previous_tests = document.find("previous_tests");
     manifest.feasible = document.find("feasible");
     read_limits(document, manifest);

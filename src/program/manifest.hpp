@@ -43,4 +43,13 @@ inline constexpr const char* manifest_name = "subject.yaml";
 
 Manifest read_manifest(const std::filesystem::path& folder, const Environment& environment);
 
+/// A list of words, or one line of them.
+std::vector<std::string> read_words(const std::optional<Value>& value);
+/// The same as arguments of the linker: `z` becomes `-lz`.
+std::vector<std::string> read_libraries(const std::optional<Value>& value);
+
+/// Of the files with that extension, sorted.
+std::vector<std::string> names_in(const std::filesystem::path& folder,
+                                  const std::filesystem::path& extension);
+
 }  // namespace sbstlab

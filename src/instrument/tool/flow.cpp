@@ -63,11 +63,43 @@ std::set<llvm::Function*> reachable_from(llvm::Function* root) {
     return {found.begin(), found.end()};
 }
 
+/// Which of the observed functions a call may enter.
+class Callees {
+public:
+    explicit Callees(const std::vector<llvm::Function*>& observed) {
+        for (int i = 0; i < std::ssize(observed); ++i) {
+            indices_[observed[i]] = i;
+            if (observed[i]->hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true))
+                pointed_to_.emplace_back(i, observed[i]);
+        }
+    }
+
+    std::vector<int> of(const llvm::CallInst& call) const {
+        std::set<int> callees;
+        // A function passed as an argument, as to qsort, counts as called there.
+        for (const llvm::Value* operand : call.operand_values()) {
+            if (const auto named = indices_.find(operand); named != indices_.end())
+                callees.insert(named->second);
+        }
+        if (call.isIndirectCall()) {
+            for (const auto& [index, function] : pointed_to_) {
+                if (function->isVarArg() || function->arg_size() == call.arg_size())
+                    callees.insert(index);
+            }
+        }
+        return {callees.begin(), callees.end()};
+    }
+
+private:
+    llvm::DenseMap<const llvm::Value*, int> indices_;
+    std::vector<std::pair<int, const llvm::Function*>> pointed_to_;
+};
+
 /// Reduces a function's blocks to its conditions and calls.
 class FlowReader {
 public:
-    FlowReader(llvm::Function& function, const std::vector<llvm::Function*>& observed)
-        : observed_(observed), layout_(function.getDataLayout()) {
+    FlowReader(llvm::Function& function, const Callees& callees)
+        : callees_(callees), layout_(function.getDataLayout()) {
         nodes_.emplace_back();
         steps_.push_back(nullptr);
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
@@ -169,24 +201,14 @@ private:
         if (const auto known = indices_.find(call); known != indices_.end()) return known->second;
         FlowNode node;
         if (as_call_of(call, condition_marker)) node.condition = index_argument(*call);
-        for (std::size_t i = 0; i < observed_.size(); ++i) {
-            // A function passed as an argument, as to qsort, counts as called there.
-            const bool named = llvm::is_contained(call->operand_values(), observed_[i]);
-            if (named || (call->isIndirectCall() && is_pointed_to(*observed_[i]))) {
-                node.callees.push_back(static_cast<int>(i));
-            }
-        }
+        node.callees = callees_.of(*call);
         if (node.condition < 0 && node.callees.empty()) return std::nullopt;
         steps_.push_back(call);
         nodes_.push_back(std::move(node));
         return indices_[call] = static_cast<int>(nodes_.size()) - 1;
     }
 
-    static bool is_pointed_to(const llvm::Function& function) {
-        return function.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true);
-    }
-
-    const std::vector<llvm::Function*>& observed_;
+    const Callees& callees_;
     const llvm::DataLayout& layout_;
     std::vector<FlowNode> nodes_;
     std::vector<Instruction*> steps_;
@@ -245,10 +267,10 @@ Observed describe_flow(llvm::Module& module, const Marks& marks, Description& de
         description.functions.push_back(marks.functions[index]);
     }
     Fingerprints fingerprints;
+    const Callees callees(observed.functions);
     for (int i = 0; i < static_cast<int>(observed.functions.size()); ++i) {
         description.functions[i].fingerprint = fingerprints.of(*observed.functions[i]);
-        description.functions[i].flow =
-            FlowReader(*observed.functions[i], observed.functions).take();
+        description.functions[i].flow = FlowReader(*observed.functions[i], callees).take();
         number_conditions(i, marks, observed, description);
     }
     return observed;

@@ -9,6 +9,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Linker/Linker.h>
 
+#include <filesystem>
 #include <set>
 
 #include "instrument/tool/marking.hpp"
@@ -37,6 +38,7 @@ constexpr std::array overriding_flags{
 
 struct Unit {
     const InstrumentRequest& request;
+    const Compilation& compilation;
     int source;
     Marks& marks;
     Description& description;
@@ -120,11 +122,15 @@ private:
 };
 
 std::shared_ptr<clang::CompilerInvocation> invocation_for(const Unit& unit) {
-    const std::string& path = unit.request.sources[unit.source];
+    const std::string& path = unit.compilation.source;
     std::vector<const char*> words{SBSTLAB_CLANG};
     words.insert(words.end(), fixed_flags.begin(), fixed_flags.end());
+    for (const std::string& flag : unit.compilation.flags) words.push_back(flag.c_str());
     for (const std::string& flag : unit.request.flags) words.push_back(flag.c_str());
     words.insert(words.end(), overriding_flags.begin(), overriding_flags.end());
+    const std::string own_folder = "-fdebug-compilation-dir=" + unit.compilation.folder;
+    if (!unit.compilation.folder.empty())
+        words.insert(words.end(), {"-fno-pic", own_folder.c_str()});
     words.insert(words.end(), {"--", path.c_str()});
     std::shared_ptr invocation = clang::createInvocation(words);
     if (invocation && !unit.request.driver.empty() && unit.source == unit.request.driver_source) {
@@ -140,6 +146,12 @@ std::shared_ptr<clang::CompilerInvocation> invocation_for(const Unit& unit) {
 
 std::unique_ptr<llvm::Module> compile_unit(Unit unit, llvm::LLVMContext& context,
                                            std::set<std::string>& files) {
+    const std::string& folder = unit.compilation.folder;
+    if (!folder.empty()) std::filesystem::current_path(folder);
+    const auto name_of = [&](const std::string& file) {
+        return folder.empty() ? file : name_in_tree(unit.request.root, folder, file);
+    };
+    const std::size_t known_functions = unit.marks.functions.size();
     const auto invocation = invocation_for(unit);
     if (!invocation) return nullptr;
     clang::CompilerInstance compiler;
@@ -149,19 +161,32 @@ std::unique_ptr<llvm::Module> compile_unit(Unit unit, llvm::LLVMContext& context
     compiler.addDependencyCollector(read);
     MarkingAction action(context, unit);
     if (!compiler.ExecuteAction(action)) return nullptr;
-    for (const std::string& file : read->getDependencies()) files.insert(file);
+    for (const std::string& file : read->getDependencies()) files.insert(name_of(file));
+    for (Function& function : llvm::drop_begin(unit.marks.functions, known_functions))
+        function.file = name_of(function.file);
     return action.takeModule();
 }
 
 }  // namespace
+
+std::string name_in_tree(const std::string& root, const std::string& folder,
+                         const std::string& file) {
+    const auto path = (std::filesystem::path(folder) / file).lexically_normal();
+    const auto relative = path.lexically_relative(root);
+    return relative.empty() || (*relative.begin() == ".." && file.starts_with('/')) ? path
+                                                                                    : relative;
+}
 
 std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
                                              llvm::LLVMContext& context, Marks& marks,
                                              Description& description) {
     std::unique_ptr<llvm::Module> linked;
     std::set<std::string> files;
-    for (int source = 0; source < static_cast<int>(request.sources.size()); ++source) {
-        auto module = compile_unit({request, source, marks, description}, context, files);
+    std::vector<Compilation> compilations = request.compilations;
+    for (const std::string& source : request.sources) compilations.push_back({.source = source});
+    for (int source = 0; source < std::ssize(compilations); ++source) {
+        auto module = compile_unit({request, compilations[source], source, marks, description},
+                                   context, files);
         if (!module) return nullptr;
         if (!linked) {
             linked = std::move(module);

@@ -14,4 +14,8 @@ std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
                                              llvm::LLVMContext& context, Marks& marks,
                                              Description& description);
 
+/// What a whole program's description calls a file that the compiler read from `folder`.
+std::string name_in_tree(const std::string& root, const std::string& folder,
+                         const std::string& file);
+
 }  // namespace sbstlab::instrument

@@ -120,18 +120,6 @@ void guard_instruction(llvm::Instruction& instruction, const Runtime& runtime) {
     }
 }
 
-/// A step is a jump back, by a loop or by goto.
-void count_steps(llvm::Function& function, const Runtime& runtime) {
-    llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
-    llvm::FindFunctionBackedges(function, back_edges);
-    const auto loop_heads = llvm::make_second_range(back_edges);
-    for (llvm::BasicBlock& block : function) {
-        if (!llvm::is_contained(loop_heads, &block)) continue;
-        llvm::Instruction& first = *block.getFirstInsertionPt();
-        runtime.call(&first, "sbst_step", {runtime.site(first)});
-    }
-}
-
 std::set<const llvm::Function*> recursive_functions(llvm::Module& module) {
     std::set<const llvm::Function*> recursive;
     llvm::CallGraph graph(module);
@@ -156,22 +144,35 @@ void define_behaviour(llvm::Module& module) {
     }
 }
 
-void insert_guards(llvm::Module& module, const Runtime& runtime) {
+std::vector<llvm::Instruction*> find_steps(llvm::Module& module) {
     const auto recursive = recursive_functions(module);
+    std::vector<llvm::Instruction*> steps;
+    for (llvm::Function* function : defined_functions(module)) {
+        llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
+        llvm::FindFunctionBackedges(*function, back_edges);
+        std::set<const llvm::BasicBlock*> heads;
+        for (const auto& edge : back_edges) heads.insert(edge.second);
+        // This includes calls through a wrong prototype, which the call graph does not show.
+        if (function->hasAddressTaken() || recursive.contains(function))
+            heads.insert(&function->getEntryBlock());
+        for (llvm::BasicBlock& block : *function) {
+            if (heads.contains(&block)) steps.push_back(&*block.getFirstInsertionPt());
+        }
+    }
+    return steps;
+}
+
+void insert_guards(llvm::Module& module, const Runtime& runtime) {
     std::vector<llvm::Constant*> callable;
     for (llvm::Function& function : module) {
         function.removeDeadConstantUsers();
-        // This includes calls through a wrong prototype, which the call graph does not show.
-        const bool pointed_to = function.hasAddressTaken();
-        if (pointed_to) callable.push_back(&function);
-        if (function.isDeclaration()) continue;
+        if (function.hasAddressTaken()) callable.push_back(&function);
         for (llvm::Instruction* instruction : instructions_of(function))
             guard_instruction(*instruction, runtime);
-        count_steps(function, runtime);
-        if (pointed_to || recursive.contains(&function)) {
-            llvm::Instruction& first = *function.getEntryBlock().getFirstInsertionPt();
-            runtime.call(&first, "sbst_descend", {runtime.site(first)});
-        }
+    }
+    for (llvm::Instruction* step : find_steps(module)) {
+        const bool is_call = step->getParent()->isEntryBlock();
+        runtime.call(step, is_call ? "sbst_descend" : "sbst_step", {runtime.site(*step)});
     }
     auto* const table =
         llvm::ArrayType::get(llvm::PointerType::get(module.getContext(), 0), callable.size());

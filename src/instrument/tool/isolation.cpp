@@ -16,20 +16,6 @@ namespace {
 
 constexpr std::uint64_t largest_argument = 1 << 14;
 
-std::vector<llvm::Function*> constructors_of(llvm::Module& module) {
-    std::multimap<std::uint64_t, llvm::Function*> by_priority;
-    if (const auto* list = module.getNamedGlobal("llvm.global_ctors")) {
-        for (const llvm::Value* item : list->getInitializer()->operand_values()) {
-            const auto& entry = *llvm::cast<llvm::ConstantStruct>(item);
-            by_priority.emplace(entry.getOperand(0)->getUniqueInteger().getZExtValue(),
-                                llvm::cast<llvm::Function>(entry.getOperand(1)));
-        }
-    }
-    std::vector<llvm::Function*> functions;
-    llvm::copy(llvm::make_second_range(by_priority), std::back_inserter(functions));
-    return functions;
-}
-
 bool is_standard_stream(const llvm::Value* stream) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(stream);
     if (load == nullptr) return false;
@@ -161,6 +147,20 @@ ForeignUse use_at(std::string name, const llvm::Value* user) {
 }
 
 }  // namespace
+
+std::vector<llvm::Function*> constructors_of(llvm::Module& module) {
+    std::multimap<std::uint64_t, llvm::Function*> by_priority;
+    if (const auto* list = module.getNamedGlobal("llvm.global_ctors")) {
+        for (const llvm::Value* item : list->getInitializer()->operand_values()) {
+            const auto& entry = *llvm::cast<llvm::ConstantStruct>(item);
+            by_priority.emplace(entry.getOperand(0)->getUniqueInteger().getZExtValue(),
+                                llvm::cast<llvm::Function>(entry.getOperand(1)));
+        }
+    }
+    std::vector<llvm::Function*> functions;
+    llvm::copy(llvm::make_second_range(by_priority), std::back_inserter(functions));
+    return functions;
+}
 
 void enclose(llvm::Module& module, llvm::Function* setup) {
     std::vector<llvm::Function*> steps = constructors_of(module);

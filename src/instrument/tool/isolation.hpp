@@ -4,6 +4,9 @@
 
 namespace sbstlab::instrument {
 
+/// In the order in which they run.
+std::vector<llvm::Function*> constructors_of(llvm::Module& module);
+
 /// Makes sbst_call_subject, which runs constructors, `setup` and the driver, the module's only
 /// export.
 void enclose(llvm::Module& module, llvm::Function* setup);

@@ -1,9 +1,6 @@
 // sbstlab-instrument REQUEST: compiles a subject's C into bitcode that observes and guards itself.
 // Exits 2, after the compiler's messages, if the sources are at fault.
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/Verifier.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/IPO/Internalize.h>
@@ -14,29 +11,13 @@
 #include "instrument/tool/guards.hpp"
 #include "instrument/tool/isolation.hpp"
 #include "instrument/tool/memory.hpp"
+#include "instrument/tool/passes.hpp"
 #include "instrument/tool/probing.hpp"
+#include "instrument/tool/whole_program.hpp"
 #include "probe/batch.h"
 
 namespace sbstlab::instrument {
 namespace {
-
-const llvm::ExitOnError or_exit("sbstlab-instrument: ");
-
-void run_passes(llvm::Module& module, llvm::StringRef pipeline) {
-    llvm::LoopAnalysisManager loops;
-    llvm::FunctionAnalysisManager functions;
-    llvm::CGSCCAnalysisManager components;
-    llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder;
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(components);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, components, modules);
-    llvm::ModulePassManager passes;
-    or_exit(builder.parsePassPipeline(passes, pipeline));
-    passes.run(module, modules);
-}
 
 void define_sizes(llvm::Module& module, const Runtime& runtime, const InstrumentRequest& request,
                   const Description& description) {
@@ -80,12 +61,7 @@ void write_variant(const llvm::Module& checked, const Runtime& runtime, bool det
     llvm::internalizeModule(*module,
                             [](const auto& symbol) { return symbol.getName() == SBST_ENTRY; });
     run_passes(*module, "globaldce");
-    if (llvm::verifyModule(*module, &llvm::errs()))
-        or_exit(llvm::createStringError("invalid code"));
-    or_exit(llvm::writeToOutput(path, [&](llvm::raw_ostream& file) {
-        llvm::WriteBitcodeToFile(*module, file);
-        return llvm::Error::success();
-    }));
+    write_bitcode(*module, path);
 }
 
 void instrument(llvm::Module& module, const InstrumentRequest& request, const Marks& marks,
@@ -116,16 +92,15 @@ int serve(const InstrumentRequest& request) {
         description.missing_function = marks.tested < 0 ? request.function : request.setup;
         for (const Function& function : marks.functions)
             description.defined_functions.push_back(function.name);
+    } else if (!request.compilations.empty()) {
+        instrument_program(*module, request, marks, description);
     } else {
         description.frees_memory = module->getFunction("free") || module->getFunction("realloc");
         const Observed observed = describe_flow(*module, marks, description);
         description.constants = find_constants(observed);
         if (!request.driver.empty()) instrument(*module, request, marks, observed, description);
     }
-    or_exit(llvm::writeToOutput(request.output + "/description.json", [&](llvm::raw_ostream& file) {
-        file << to_json_text(description);
-        return llvm::Error::success();
-    }));
+    write_output(request.output + "/description.json", to_json_text(description));
     return 0;
 }
 

@@ -41,6 +41,8 @@ private:
         for (const auto& keyword : keywords_in(declaration.getSourceRange())) {
             function.keywords.push_back(keyword.second);
         }
+        function.last_line = static_cast<int>(
+            sources_.getPresumedLineNumber(sources_.getFileLoc(declaration.getEndLoc())));
         return function;
     }
 

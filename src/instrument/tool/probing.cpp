@@ -8,15 +8,6 @@
 namespace sbstlab::instrument {
 namespace {
 
-/// The operands of `a == b` or `a < b`, to which every comparison reduces but for negation.
-struct Operands {
-    const char* probe;
-    /// Flags of sbst_comparison.
-    int kind;
-    llvm::Value* a;
-    llvm::Value* b;
-};
-
 /// Looks through negations and conversions of a truth value to the comparison that gave it.
 llvm::Value* origin_of(llvm::Value* truth) {
     using namespace llvm::PatternMatch;
@@ -55,42 +46,6 @@ Operands integer_operands(llvm::IRBuilder<>& builder, Operands operands, bool is
         }
     }
     return operands;
-}
-
-Operands operands_of(llvm::CallInst& marker, const Runtime& runtime, bool compares_unsigned) {
-    auto* const comparison = llvm::dyn_cast<llvm::CmpInst>(origin_of(marker.getArgOperand(1)));
-    // A flag gives no hint, and the distance between pointers differs from run to run.
-    if (comparison == nullptr || comparison->getOperand(0)->getType()->isPointerTy()) {
-        return {"sbst_compare_integers", SBST_OPAQUE, runtime.number(0), runtime.number(1)};
-    }
-    const bool ordering = !comparison->isEquality();
-    Operands operands{"sbst_compare_integers", ordering ? SBST_ORDERING : 0,
-                      comparison->getOperand(0), comparison->getOperand(1)};
-    llvm::IRBuilder<> builder(&marker);
-    if (comparison->isFPPredicate()) {
-        return {"sbst_compare_reals", operands.kind | SBST_REAL,
-                builder.CreateFPCast(operands.a, builder.getDoubleTy()),
-                builder.CreateFPCast(operands.b, builder.getDoubleTy())};
-    }
-    const auto predicate = comparison->getPredicate();
-    if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isLE(predicate) ||
-        (!ordering && llvm::isa<llvm::Constant>(operands.a))) {
-        std::swap(operands.a, operands.b);
-    }
-    auto* const texts = as_text_comparison(operands.a);
-    if (texts && !ordering && match(operands.b, llvm::PatternMatch::m_Zero())) {
-        return {operands.probe, SBST_TEXTS,
-                runtime.call(texts->getNextNode(), "sbst_text_distance", {}), runtime.number(0)};
-    }
-    return integer_operands(builder, operands,
-                            ordering ? comparison->isSigned() : !compares_unsigned);
-}
-
-/// A function is left by returning, or by a call that does not return.
-llvm::Instruction* exit_point(llvm::Instruction* instruction) {
-    if (llvm::isa<llvm::ReturnInst>(instruction)) return instruction;
-    const bool ends = llvm::isa_and_nonnull<llvm::UnreachableInst>(instruction->getNextNode());
-    return ends && llvm::isa<llvm::CallInst>(instruction) ? instruction : nullptr;
 }
 
 struct FunctionProber {
@@ -149,6 +104,43 @@ struct FunctionProber {
     }
 };
 
+}  // namespace
+
+Operands operands_of(llvm::CallInst& marker, const Runtime& runtime, bool compares_unsigned) {
+    auto* const comparison = llvm::dyn_cast<llvm::CmpInst>(origin_of(marker.getArgOperand(1)));
+    // A flag gives no hint, and the distance between pointers differs from run to run.
+    if (comparison == nullptr || comparison->getOperand(0)->getType()->isPointerTy()) {
+        return {"sbst_compare_integers", SBST_OPAQUE, runtime.number(0), runtime.number(1)};
+    }
+    const bool ordering = !comparison->isEquality();
+    Operands operands{"sbst_compare_integers", ordering ? SBST_ORDERING : 0,
+                      comparison->getOperand(0), comparison->getOperand(1)};
+    llvm::IRBuilder<> builder(&marker);
+    if (comparison->isFPPredicate()) {
+        return {"sbst_compare_reals", operands.kind | SBST_REAL,
+                builder.CreateFPCast(operands.a, builder.getDoubleTy()),
+                builder.CreateFPCast(operands.b, builder.getDoubleTy())};
+    }
+    const auto predicate = comparison->getPredicate();
+    if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isLE(predicate) ||
+        (!ordering && llvm::isa<llvm::Constant>(operands.a))) {
+        std::swap(operands.a, operands.b);
+    }
+    auto* const texts = as_text_comparison(operands.a);
+    if (texts && !ordering && match(operands.b, llvm::PatternMatch::m_Zero())) {
+        return {operands.probe, SBST_TEXTS,
+                runtime.call(texts->getNextNode(), "sbst_text_distance", {}), runtime.number(0)};
+    }
+    return integer_operands(builder, operands,
+                            ordering ? comparison->isSigned() : !compares_unsigned);
+}
+
+llvm::Instruction* exit_point(llvm::Instruction* instruction) {
+    if (llvm::isa<llvm::ReturnInst>(instruction)) return instruction;
+    const bool ends = llvm::isa_and_nonnull<llvm::UnreachableInst>(instruction->getNextNode());
+    return ends && llvm::isa<llvm::CallInst>(instruction) ? instruction : nullptr;
+}
+
 void remove_markers(llvm::Module& module) {
     for (const char* name : {function_marker, keyword_marker, condition_marker, switch_marker}) {
         llvm::Function* const marker = module.getFunction(name);
@@ -161,8 +153,6 @@ void remove_markers(llvm::Module& module) {
         marker->eraseFromParent();
     }
 }
-
-}  // namespace
 
 void insert_probes(llvm::Module& module, const Runtime& runtime, const Marks& marks,
                    const Observed& observed, const Description& description,

@@ -36,7 +36,8 @@ struct ProgramCode {
     std::vector<std::filesystem::path> ignored;
     std::vector<std::filesystem::path> patches;
     std::vector<Edit> edits;
-    /// Shell commands. If there are none, `sources` or the files at hand decide.
+    /// Shell commands. If there are none, `sources` or the files at hand decide. Sources in one
+    /// folder, without patches or edits, are compiled where they lie and may reach outside it.
     std::string build;
     std::vector<std::string> sources;
     std::vector<std::string> cflags;
@@ -59,6 +60,8 @@ struct Surroundings {
     std::int64_t output_megabytes = 16;
     /// Only for what steps do not count: waiting, and calls of libraries.
     std::int64_t seconds = 10;
+    /// Gives each execution a new process, against which the restoring of one is tested.
+    bool always_forks = false;
 };
 
 /// The subject.yaml of a whole program, or what a folder in SIR's layout amounts to.

@@ -35,6 +35,8 @@ struct Execution {
     int status = 0;
     /// For other endings than an exit, the function that was running. -1 if that is not known.
     int function = -1;
+    /// It was refused something, or named a path outside its folder: unconfined, it may do harm.
+    bool left_its_folder = false;
     std::string output;
     std::string errors;
     /// All that the scratch folder held in the end, the test's own files included.
@@ -62,8 +64,8 @@ class Server;
 /// it cannot break out. For one thread at a time.
 class ProgramRunner {
 public:
-    /// `program` outlives this. Runners of different `placement` put the heap and the stack at
-    /// different addresses, which exposes tests that depend on them.
+    /// Runners of different `placement` put the heap and the stack at different addresses, which
+    /// exposes tests that depend on them. `program` outlives this.
     ProgramRunner(const BuiltProgram& program, const Surroundings& surroundings,
                   unsigned placement = 0);
     ProgramRunner(const ProgramRunner&) = delete;
@@ -76,6 +78,7 @@ public:
 
 private:
     std::unique_ptr<Server> server_;
+    const Description& description_;
     Execution execution_;
 };
 

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/function_operand.hpp"
+#include "program/whole/runner.hpp"
+
+namespace sbstlab::cli {
+namespace {
+
+ProgramManifest program_operand(const Arguments& arguments) {
+    const auto folder = function_operand(arguments).folder;
+    if (subject_kind(folder, environment()) != SubjectKind::program) {
+        throw InputError(
+            fmt::format("{} is no program: it needs a subject.yaml with `kind: "
+                        "program`, or SIR's layout",
+                        folder.string()));
+    }
+    return read_program_manifest(folder, environment());
+}
+
+ProgramCode chosen_version(const ProgramManifest& manifest, const Arguments& arguments) {
+    std::vector<ProgramCode> versions{manifest.current};
+    if (manifest.previous) versions.push_back(*manifest.previous);
+    versions.insert(versions.end(), manifest.faults.begin(), manifest.faults.end());
+    std::vector<std::string> names(versions.size());
+    std::ranges::transform(versions, names.begin(), &ProgramCode::name);
+    const auto asked = arguments.find("of");
+    return versions[asked ? asked->choice(names) : 0];
+}
+
+Option version_option() {
+    return {"of", "VERSION", "current (the default), previous, or a fault's name."};
+}
+
+int build_version(const Arguments& arguments) {
+    const ProgramManifest manifest = program_operand(arguments);
+    const BuiltProgram built =
+        build_program(chosen_version(manifest, arguments), Flavour::search, environment());
+    print(aligned({{"Sources", built.sources},
+                   {"Plain", built.plain_executable.lexically_normal()},
+                   {"Instrumented", built.instrumented_executable},
+                   {"Functions", fmt::to_string(built.description.functions.size())},
+                   {"Conditions", fmt::to_string(built.description.conditions.size())}}));
+    return exit_done;
+}
+
+std::string remark_on(const Execution& execution, const Description& description) {
+    std::string remark = fmt::format("# {} steps", execution.steps);
+    if (execution.ending != SBST_RETURNED)
+        remark += fmt::format(", {}", ending_name(execution.ending));
+    if (execution.function >= 0) remark += " in " + description.functions[execution.function].name;
+    if (execution.left_its_folder) remark += ", tried to leave its folder";
+    return remark + "\n";
+}
+
+ProgramTest with_results(ProgramTest test, const Execution& execution) {
+    test.expected_output.reset();
+    test.expected_status.reset();
+    test.expected_files.clear();
+    if (execution.ending != SBST_RETURNED) return test;
+    test.expected_output = execution.output;
+    test.expected_status = execution.status;
+    std::ranges::set_difference(execution.files, test.files,
+                                std::inserter(test.expected_files, test.expected_files.end()));
+    return test;
+}
+
+int record_tests(const Arguments& arguments) {
+    ProgramManifest manifest = program_operand(arguments);
+    manifest.surroundings.always_forks = arguments.has("fork");
+    const auto tests = arguments.operands.size() > 1 ? read_program_tests(arguments.operands[1])
+                                                     : manifest.read_tests();
+    const BuiltProgram built =
+        build_program(chosen_version(manifest, arguments), Flavour::search, environment());
+    ProgramRunner runner(built, manifest.surroundings);
+    for (const ProgramTest& test : tests) {
+        const Execution& execution = runner.run(test);
+        print((&test == tests.data() ? "" : "\n") + remark_on(execution, built.description) +
+              write_program_test(with_results(test, execution)));
+        if (arguments.has("stderr"))
+            std::fwrite(execution.errors.data(), 1, execution.errors.size(), stderr);
+    }
+    return exit_done;
+}
+
+const CommandRegistration build_registration(
+    {"build",
+     "PROGRAM",
+     "Builds a whole program, and shows where its sources and executables are.",
+     {version_option()},
+     build_version});
+
+const CommandRegistration record_registration(
+    {"record",
+     "PROGRAM [TESTS]",
+     "Runs a whole program's tests, confined, and prints them with what it did as the expected "
+     "results.",
+     {version_option(),
+      {"stderr", "", "Passes on what the program writes to standard error."},
+      {"fork", "", "Gives each test a new process, which is slower and should change nothing."}},
+     record_tests});
+
+}  // namespace
+}  // namespace sbstlab::cli

@@ -1,0 +1,146 @@
+#include "instrument/tool/shared_probes.hpp"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "instrument/tool/guards.hpp"
+#include "instrument/tool/probing.hpp"
+
+namespace sbstlab::instrument {
+namespace {
+
+/// Returns the end of a new block, out of the way, that runs if `holds`.
+llvm::Instruction* rarely(llvm::Value* holds, llvm::Instruction* before) {
+    return llvm::SplitBlockAndInsertIfThen(
+        holds, before, false, llvm::MDBuilder(before->getContext()).createUnlikelyBranchWeights());
+}
+
+llvm::Instruction* if_flag(std::size_t offset, llvm::Instruction* before) {
+    llvm::IRBuilder<> builder(before);
+    llvm::Value* const flag =
+        builder.CreateLoad(builder.getInt8Ty(), shared_address(builder.getContext(), offset));
+    return rarely(builder.CreateIsNotNull(flag), before);
+}
+
+void call_server(llvm::Instruction* before, const char* name,
+                 llvm::ArrayRef<llvm::Value*> arguments) {
+    llvm::IRBuilder<> builder(before);
+    std::vector<llvm::Type*> types;
+    for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
+    auto callee = before->getModule()->getOrInsertFunction(
+        name, llvm::FunctionType::get(builder.getVoidTy(), types, false));
+    llvm::cast<llvm::Function>(callee.getCallee())->setCallingConv(llvm::CallingConv::PreserveMost);
+    builder.CreateCall(callee, arguments)->setCallingConv(llvm::CallingConv::PreserveMost);
+}
+
+/// A local that is left behind in a later block would be allocated anew whenever that runs.
+void gather_locals(llvm::Function& function) {
+    llvm::BasicBlock& entry = function.getEntryBlock();
+    llvm::Instruction* const first_code = &*entry.getFirstNonPHIOrDbgOrAlloca();
+    for (llvm::Instruction& instruction :
+         llvm::make_early_inc_range(llvm::make_range(first_code->getIterator(), entry.end()))) {
+        const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        if (local != nullptr && local->isStaticAlloca()) instruction.moveBefore(first_code);
+    }
+}
+
+struct SharedProber {
+    const Runtime& runtime;
+    const Marks& marks;
+    const Observed& observed;
+    bool searches;
+    int index = 0;
+    std::size_t first_keyword = 0;
+
+    void probe(llvm::Function& function) const {
+        gather_locals(function);
+        for (llvm::Instruction* instruction : instructions_of(function)) {
+            if (as_call_of(instruction, function_marker)) {
+                mark_reached(instruction, offsetof(sbst_shared, functions) + index);
+                trace(instruction, index + 1);
+            } else if (auto* keyword = as_call_of(instruction, keyword_marker);
+                       keyword && searches) {
+                mark_reached(keyword, offsetof(sbst_shared, keywords) + first_keyword +
+                                          index_argument(*keyword));
+            } else if (auto* condition = as_call_of(instruction, condition_marker)) {
+                probe_condition(*condition);
+            } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
+                trace(instruction, -index - 1);
+            }
+        }
+    }
+
+    void trace(llvm::Instruction* before, int event) const {
+        if (!searches) return;
+        call_server(if_flag(offsetof(sbst_shared, is_tracing), before), "sbst_observe_call",
+                    {llvm::IRBuilder<>(before).getInt32(event)});
+    }
+
+    void probe_condition(llvm::CallInst& marker) const {
+        const auto known = observed.conditions.find(index_argument(marker));
+        if (known == observed.conditions.end()) return;  // in code that nothing leads to
+        const std::size_t condition = known->second;
+        const Operands operands =
+            searches
+                ? operands_of(marker, runtime, marks.conditions[known->first].compares_unsigned)
+                : Operands{};
+        // With a probe in each arm, the arms join the program's own branch.
+        std::array<llvm::Instruction*, 2> arms{};
+        llvm::SplitBlockAndInsertIfThenElse(marker.getArgOperand(1), &marker, &arms[1], &arms[0]);
+        llvm::IRBuilder<> builder(&marker);
+        llvm::PHINode* const taken = builder.CreatePHI(builder.getInt1Ty(), 2);
+        for (const int outcome : {0, 1}) {
+            mark_reached(arms[outcome], offsetof(sbst_shared, outcomes) + 2 * condition + outcome);
+            if (searches) {
+                builder.SetInsertPoint(
+                    if_flag(offsetof(sbst_shared, watched) + condition, arms[outcome]));
+                call_server(&*builder.GetInsertPoint(), "sbst_observe",
+                            {builder.getInt32((2 * condition + outcome) << SBST_OUTCOME_SHIFT |
+                                              operands.kind),
+                             builder.CreateBitCast(operands.a, builder.getInt64Ty()),
+                             builder.CreateBitCast(operands.b, builder.getInt64Ty())});
+            }
+            taken->addIncoming(builder.getInt1(outcome == 1), arms[outcome]->getParent());
+        }
+        marker.replaceAllUsesWith(taken);
+    }
+};
+
+}  // namespace
+
+llvm::Constant* shared_address(llvm::LLVMContext& context, std::size_t offset) {
+    return llvm::ConstantExpr::getIntToPtr(
+        llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), SBST_SHARED_ADDRESS + offset),
+        llvm::PointerType::get(context, 0));
+}
+
+void mark_reached(llvm::Instruction* before, std::size_t offset) {
+    llvm::IRBuilder<> builder(before);
+    builder.SetCurrentDebugLocation({});
+    builder.CreateStore(builder.getInt8(1), shared_address(builder.getContext(), offset), true);
+}
+
+void insert_shared_probes(const Runtime& runtime, const Marks& marks, const Observed& observed,
+                          const Description& description, bool searches) {
+    SharedProber prober{runtime, marks, observed, searches};
+    for (llvm::Function* function : observed.functions) {
+        prober.probe(*function);
+        prober.first_keyword += description.functions[prober.index++].keywords.size();
+    }
+}
+
+void count_shared_steps(llvm::Module& module) {
+    for (llvm::Function* function : defined_functions(module)) gather_locals(*function);
+    for (llvm::Instruction* step : find_steps(module)) {
+        while (llvm::isa<llvm::AllocaInst>(step)) step = step->getNextNode();
+        llvm::IRBuilder<> builder(step);
+        llvm::Constant* const counter =
+            shared_address(module.getContext(), offsetof(sbst_shared, steps_left));
+        llvm::Value* const left = builder.CreateSub(
+            builder.CreateLoad(builder.getInt64Ty(), counter), builder.getInt64(1));
+        builder.CreateStore(left, counter);
+        call_server(rarely(builder.CreateIsNeg(left), step), "sbst_out_of_steps", {});
+    }
+}
+
+}  // namespace sbstlab::instrument

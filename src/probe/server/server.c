@@ -1,0 +1,209 @@
+/* The runtime of a whole program. Its main confines the process once, and then forks a worker that
+ * executes test after test and restores itself in between. A worker that dies, or has changed
+ * something for good, is replaced. */
+#include "probe/server/system.c"
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "probe/server/confinement.c"
+#include "probe/server/file_calls.c"
+#include "probe/server/guarded_calls.c"
+#include "probe/server/observing.c"
+#include "probe/server/snapshot.c"
+
+/* Fixed addresses make a program that reads stale memory behave the same every time. */
+#define HEAP_ADDRESS 0x100000000000UL
+#define STACK_ADDRESS 0x200000000000UL
+#define SERVER_ADDRESS 0x300000000000UL
+#define PLACEMENT_STEP 0x1234567000UL
+
+enum { SIGNAL_STACK_SIZE = 1 << 18 };
+
+static int function_at(const char* code) {
+    const struct sbst_function* nearest = NULL;
+    for (uint64_t i = 0; code < (const char*)sbst_main && i < sbst_function_count; ++i) {
+        const struct sbst_function* const function = sbst_functions + i;
+        if (function->start <= code && (nearest == NULL || function->start > nearest->start))
+            nearest = function;
+    }
+    return nearest == NULL ? -1 : (int)nearest->index;
+}
+
+/* In a library, the first word of the stack that follows a call in the program tells the caller. */
+static int running_function(const char* code, const char* const* stack) {
+    enum { CALL = 0xe8, CALL_SIZE = 5 };
+    int function = function_at(code);
+    const char* const* const bottom = (const char* const*)(server->stack + STACK_SIZE);
+    if ((const char*)stack < server->stack || (uintptr_t)stack % sizeof *stack != 0)
+        return function;
+    for (; function < 0 && stack < bottom; ++stack) {
+        const int caller = function_at(*stack);
+        if (caller >= 0 && (uint8_t)(*stack)[-CALL_SIZE] == CALL) function = caller;
+    }
+    return function;
+}
+
+static _Noreturn void finish(int ending, int status, const char* code, const void* stack) {
+    struct sbst_result* const result = &SHARED->result;
+    result->ending = ending;
+    result->status = status;
+    result->function = ending == SBST_RETURNED ? -1 : running_function(code, stack);
+    result->miss = closest_miss;
+    __builtin_longjmp(server->resume, 1);
+}
+
+__attribute__((preserve_most)) void sbst_out_of_steps(void) {
+    finish(SBST_STEP_LIMIT, -1, (const char*)__builtin_return_address(0) - 1, NULL);
+}
+
+/* For the probes of a function, which are never reached here. */
+RARE void sbst_fail(uint32_t ending, uint32_t site) { finish((int)ending, -1, NULL, NULL); }
+
+/* Copies the strings to the stack, and makes `list` point to them. */
+static void lay_out(const struct sbst_strings* strings, char* bytes, char** list) {
+    copy_bytes(bytes, strings->bytes, strings->size);
+    for (uint64_t i = 0; i < strings->count; ++i, bytes += text_size(bytes) + 1) list[i] = bytes;
+    list[strings->count] = NULL;
+}
+
+/* As from the kernel, the variables follow the arguments. */
+static _Noreturn void call_main(void) {
+    const struct sbst_strings* const arguments = &SHARED->arguments;
+    const struct sbst_strings* const variables = &SHARED->settings.variables;
+    char bytes[arguments->size + variables->size];
+    char* lists[arguments->count + variables->count + 2];
+    environ = lists + arguments->count + 1;
+    lay_out(arguments, bytes, lists);
+    lay_out(variables, bytes + arguments->size, environ);
+    program_invocation_name = program_invocation_short_name = lists[0];
+    errno = 0;
+    exit(sbst_main((int)arguments->count, lists, environ));
+}
+
+__attribute__((noinline)) static void execute(void) {
+    if (__builtin_setjmp(server->resume) != 0) return;
+    start_observing();
+    SHARED->result.is_running = true;
+    /* The room above main's frame takes an overrun, as the start-up code's frames would. */
+    __asm__ volatile("mov %0, %%rsp; xor %%ebp, %%ebp; call *%1"
+                     :
+                     : "D"(server->stack + STACK_SIZE - PAGE), "S"(call_main)
+                     : "memory");
+}
+
+static void reply(void) {
+    SHARED->result.is_running = false;
+    SYSTEM(write, KEPT_SOCKET, "", 1);
+}
+
+enum { EXIT_TO_END, EXIT_TO_BE_REPLACED };
+
+static _Noreturn void work(void) {
+    SYSTEM(prctl, PR_SET_PDEATHSIG, SIGKILL);
+    int exit_code = EXIT_TO_END;
+    for (char request; exit_code == EXIT_TO_END && SYSTEM(read, KEPT_SOCKET, &request, 1) == 1;) {
+        execute();
+        if (server->always_forks || server->changes.is_lasting) {
+            exit_code = EXIT_TO_BE_REPLACED;
+            /* A timer must not end what has ended. */
+            const uint64_t all = ~(uint64_t)0;
+            SYSTEM(rt_sigprocmask, SIG_SETMASK, &all, NULL, sizeof all);
+        } else {
+            restore();
+        }
+        struct timespec used;
+        SYSTEM(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
+        const uint64_t before = server->cpu_nanoseconds;
+        server->cpu_nanoseconds = used.tv_sec * 1000000000 + used.tv_nsec;
+        SHARED->result.cpu_nanoseconds = server->cpu_nanoseconds - before;
+        reply();
+    }
+    SYSTEM(exit_group, exit_code);
+    __builtin_unreachable();
+}
+
+static _Noreturn void supervise(void) {
+    for (;;) {
+        const long worker = require(SYSTEM(fork, 0), "it cannot fork");
+        if (worker == 0) work();
+        int status = 0;
+        SYSTEM(wait4, worker, &status, 0, NULL);
+        struct sbst_result* const result = &SHARED->result;
+        if (result->is_running) {
+            result->ending = WTERMSIG(status) == SIGABRT ? SBST_ABORT : SBST_CRASH;
+            result->status = 128 + WTERMSIG(status);
+            result->is_lost = WTERMSIG(status) == SIGKILL;
+            reply();
+        } else if (!WIFEXITED(status) || WEXITSTATUS(status) == EXIT_TO_END) {
+            SYSTEM(exit_group, 0);
+        }
+    }
+}
+
+static void limit(int resource, uint64_t most) {
+    const struct rlimit both = {most, most};
+    SYSTEM(setrlimit, resource, &both);
+}
+
+static void prepare_process(const struct sbst_settings* settings) {
+    SYSTEM(prctl, PR_SET_PDEATHSIG, SIGKILL);
+    for (int kept = KEPT_INPUT; kept <= KEPT_SOCKET; ++kept)
+        require(SYSTEM(dup2, kept - KEPT_INPUT, kept), "it needs 256 file descriptors");
+    for (int other = SBST_SERVER_SOCKET; other <= SBST_SERVER_EXECUTABLE; ++other)
+        SYSTEM(close, other);
+    limit(RLIMIT_NOFILE, KEPT_INPUT);
+    limit(RLIMIT_FSIZE, settings->output_limit);
+    /* With 1, and not with 0, the kernel does not start a program that collects core files. */
+    limit(RLIMIT_CORE, 1);
+    SYSTEM(umask, USUAL_MASK);
+    require(SYSTEM(getcwd, server->folder, sizeof server->folder), "it has no scratch folder");
+    const stack_t for_signals = {.ss_sp = map_at(0, SIGNAL_STACK_SIZE),
+                                 .ss_size = SIGNAL_STACK_SIZE};
+    SYSTEM(sigaltstack, &for_signals, NULL);
+    for (int signal = 1; signal <= 64; ++signal) set_default_action(signal);
+}
+
+/* The C library's own allocator stays, so that a program misuses the heap as it would alone. */
+static void move_heap(void) {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+    brk(server->heap);
+    void* volatile first = malloc(PAGE);
+    free(first);
+}
+
+static _Noreturn void serve(void) {
+    require(SYSTEM(mmap, SHARED, sizeof *SHARED, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                   SBST_SERVER_MEMORY, 0),
+            "only sbstlab starts this program as a server");
+    const struct sbst_settings* const settings = &SHARED->settings;
+    SHARED->steps_left = INT64_MAX;
+    server = (struct server*)map_at(SERVER_ADDRESS, sizeof *server);
+    find_regions();
+    const uintptr_t shift = settings->placement % 256 * PLACEMENT_STEP;
+    server->always_forks = settings->always_forks;
+    server->heap_limit = settings->heap_limit;
+    server->heap = map_at(HEAP_ADDRESS + shift, settings->heap_limit);
+    server->changes.heap_end = server->changes.highest_heap_end = server->heap;
+    server->stack = map_at(STACK_ADDRESS + shift, STACK_SIZE);
+    prepare_process(settings);
+    confine(&settings->readable);
+    move_heap();
+    take_snapshot();
+    reply();
+    supervise();
+}
+
+int main(int count, char** arguments, char** variables) {
+    for (char** variable = variables; *variable != NULL; ++variable) {
+        if (lies_in(*variable, SBST_SERVER_VARIABLE "=1")) serve();
+    }
+    map_at(SBST_SHARED_ADDRESS, sizeof *SHARED);
+    SHARED->steps_left = INT64_MAX;
+    return sbst_main(count, arguments, variables);
+}

@@ -1,0 +1,83 @@
+/* What a whole program and the process that runs it share. Both C and C++ read this. */
+#pragma once
+
+#include "probe/batch.h"
+
+/* Probes are then single stores to constant addresses, and outlive a crash. Pages that a program
+ * does not use take no memory. */
+#define SBST_SHARED_ADDRESS 0x60000000UL
+
+/* A program that finds this variable serves requests. Without it, it runs once, as the plain one.
+ */
+#define SBST_SERVER_VARIABLE "SBSTLAB_SERVER"
+
+/* The descriptors that a server starts with. The first three are every execution's. */
+enum { SBST_SERVER_SOCKET = 3, SBST_SERVER_MEMORY, SBST_SERVER_EXECUTABLE };
+
+enum {
+    /* Of conditions, functions, keywords, lines and mutants, each */
+    SBST_MOST_UNITS = 1 << 20,
+    SBST_TEXT_BYTES = 1 << 20,
+    SBST_MOST_ARGUMENTS = 1 << 16,
+    SBST_TRACE_EVENTS = 1 << 20,
+    SBST_SURVEY_BYTES = 4 << 20
+};
+
+/* sbst_observe gets an outcome, shifted by this, and the flags of sbst_comparison. */
+enum { SBST_OUTCOME_SHIFT = 8 };
+
+/* Strings, each with its final zero. */
+struct sbst_strings {
+    uint64_t count;
+    uint64_t size;
+    char bytes[SBST_TEXT_BYTES];
+};
+
+struct sbst_settings {
+    uint64_t heap_limit;
+    uint64_t output_limit;
+    uint64_t placement;
+    /* Forks for each execution instead of restoring, which is how restoring is tested. */
+    uint64_t always_forks;
+    struct sbst_strings variables;
+    struct sbst_strings readable;
+};
+
+struct sbst_result {
+    int32_t ending;
+    int32_t status;
+    int32_t function;
+    uint8_t left_its_folder;
+    /* Something outside killed it. */
+    uint8_t is_lost;
+    uint8_t is_running;
+    uint64_t miss;
+    uint64_t cpu_nanoseconds;
+};
+
+struct sbst_shared {
+    /* A byte each, which becomes 1 where it is reached. */
+    uint8_t outcomes[2 * SBST_MOST_UNITS];
+    uint8_t functions[SBST_MOST_UNITS];
+    uint8_t keywords[SBST_MOST_UNITS];
+    uint8_t lines[SBST_MOST_UNITS];
+    uint8_t mutants[SBST_MOST_UNITS];
+
+    /* As for a function, but for SBST_WATCH_COVERAGE. */
+    uint8_t watched[SBST_MOST_UNITS];
+    uint8_t never_open[2 * SBST_MOST_UNITS];
+    uint64_t inverted_misses[2 * SBST_MOST_UNITS];
+    uint32_t visit_places[SBST_MOST_UNITS];
+    int32_t trace[SBST_TRACE_EVENTS];
+    char survey[SBST_SURVEY_BYTES];
+
+    int64_t steps_left;
+    uint32_t mutant;
+    uint8_t is_watching;
+    uint8_t is_tracing;
+    /* Only its trace and its survey count. */
+    struct sbst_batch batch;
+    struct sbst_result result;
+    struct sbst_strings arguments;
+    struct sbst_settings settings;
+};

@@ -1,0 +1,122 @@
+#include "program/whole/source_tree.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "core/process.hpp"
+#include "program/manifest.hpp"
+#include "release/release.hpp"
+
+namespace sbstlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_source_files = 200'000;
+constexpr std::uintmax_t most_source_bytes = std::uintmax_t{2} << 30;
+
+/// Times are kept, or make would remake what a release ships ready-made.
+void copy_with_time(const fs::path& from, const fs::path& to) {
+    fs::create_directories(to.parent_path());
+    fs::remove(to);
+    if (fs::is_symlink(from)) return fs::copy_symlink(from, to);
+    if (fs::is_directory(from)) {
+        fs::create_directory(to);
+        return;
+    }
+    fs::copy_file(from, to);
+    fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
+    fs::last_write_time(to, fs::last_write_time(from));
+}
+
+void apply_edit(const ProgramCode::Edit& edit, const fs::path& folder) {
+    if (!fs::is_regular_file(folder / edit.file))
+        throw InputError(edit.where, "the sources have no file " + edit.file);
+    std::string text = read_file(folder / edit.file);
+    const std::size_t at = text.find(edit.find);
+    if (at == std::string::npos || text.find(edit.find, at + 1) != std::string::npos) {
+        throw InputError(
+            edit.where, fmt::format("'{}' must stand once in {}, but stands {}", edit.find,
+                                    edit.file, at == std::string::npos ? "nowhere" : "more often"));
+    }
+    const fs::perms permissions = fs::status(folder / edit.file).permissions();
+    write_file(folder / edit.file, text.replace(at, edit.find.size(), edit.replace));
+    fs::permissions(folder / edit.file, permissions);
+}
+
+}  // namespace
+
+SourceTree::SourceTree(const ProgramCode& code, const Environment& environment)
+    : code_(code), environment_(environment) {
+    for (const fs::path& folder : code.folders) list(folder);
+}
+
+/// What an earlier build or run has left would hide sources from the compiler, or change the
+/// digest.
+bool SourceTree::is_passed_over(const fs::directory_entry& entry) const {
+    const fs::path& path = entry.path();
+    if (std::ranges::count(code_.ignored, path) > 0) return true;
+    if (!entry.is_directory()) {
+        return path.extension() == ".o" || path.extension() == ".lo" ||
+               !(entry.is_regular_file() || entry.is_symlink());
+    }
+    const auto holds = [&](const char* name) { return fs::exists(path / name); };
+    std::error_code no_cache_yet;
+    return path.filename().string().starts_with('.') || holds("CMakeCache.txt") ||
+           !names_in(path / "journal", ".journal").empty() || holds("results.h5") ||
+           fs::equivalent(path, environment_.cache, no_cache_yet);
+}
+
+void SourceTree::list(const fs::path& folder) {
+    for (fs::recursive_directory_iterator entry(folder); entry != end(entry); ++entry) {
+        if (is_passed_over(*entry)) {
+            entry.disable_recursion_pending();
+            continue;
+        }
+        files_[entry->path().lexically_relative(folder)] = entry->path();
+        if (entry->is_regular_file()) bytes_ += entry->file_size();
+        if (files_.size() > most_source_files || bytes_ > most_source_bytes) {
+            throw InputError(code_.where,
+                             fmt::format("{} holds more than {} files or 2 GB; name the "
+                                         "sources' own `folder`",
+                                         folder.string(), most_source_files));
+        }
+    }
+}
+
+Digest SourceTree::digest() const {
+    Digest digest = Digest().add(code_.url.empty() ? "" : code_.sha256);
+    for (const auto& [name, path] : files_) {
+        if (fs::is_regular_file(path)) digest.add(name.string()).add(read_file(path));
+    }
+    for (const fs::path& patch : code_.patches) digest.add(read_file(patch));
+    for (const ProgramCode::Edit& edit : code_.edits)
+        digest.add(edit.file).add(edit.find).add(edit.replace);
+    return digest;
+}
+
+void SourceTree::lay_out(const fs::path& folder) const {
+    fs::create_directories(folder);
+    if (!code_.url.empty()) {
+        const fs::path release =
+            unpack_release({code_.url, code_.sha256, code_.where}, environment_);
+        for (const auto& entry : fs::recursive_directory_iterator(release))
+            copy_with_time(entry, folder / entry.path().lexically_relative(release));
+    }
+    for (const auto& [name, path] : files_) {
+        if (fs::is_directory(fs::symlink_status(folder / name))) continue;
+        // A link may lead out of the tree, where the build must change nothing.
+        copy_with_time(fs::is_regular_file(path) ? fs::canonical(path) : path, folder / name);
+    }
+    for (const fs::path& patch : code_.patches) {
+        const CommandResult result =
+            run_command({"patch", "--strip=1", "--force", "--input", patch}, folder);
+        if (result.exit_code != 0)
+            throw InputError({patch.string()}, "the patch does not apply:\n" + result.output);
+    }
+    for (const ProgramCode::Edit& edit : code_.edits) apply_edit(edit, folder);
+}
+
+}  // namespace sbstlab

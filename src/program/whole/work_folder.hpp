@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/files.hpp"
+#include "core/process.hpp"
+#include "program/whole/program_test.hpp"
+
+namespace sbstlab {
+
+/// The scratch folder of one running program. It is used for every execution, so it lies in memory
+/// unless TMPDIR says otherwise, and is reached through its descriptor.
+class WorkFolder {
+public:
+    WorkFolder();
+    WorkFolder(const WorkFolder&) = delete;
+    WorkFolder& operator=(const WorkFolder&) = delete;
+    ~WorkFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+
+    void fill(const Files& files) const;
+    /// Removes all that is in it, after adding the files to `taken` unless that is null.
+    void clear(Files* taken) const;
+
+private:
+    ScratchFolder parent_;
+    std::filesystem::path path_;
+    Descriptor folder_;
+};
+
+/// For files that a program is given: replaces the content, and sets time_of_inputs.
+void write_input(const Descriptor& file, std::string_view content);
+void read_whole(const Descriptor& file, std::string& content);
+
+}  // namespace sbstlab
