@@ -1,0 +1,119 @@
+"""`hybrid` beside libFuzzer and AFL++: coverage, and the executions and time to reach theirs."""
+
+import csv
+import hashlib
+import io
+import os
+import statistics
+from dataclasses import dataclass
+
+from fuzzers import PEERS, Fuzzers, Race
+from harness import SOURCE, Bench
+
+SEEDS = range(1, 31)
+BUDGET = 100_000
+PAPER_SUBJECTS = ["triangle", "time-difference", "twenty-four", "magic-square"]
+OWN_SUBJECTS = """
+    bookings cidr closest-approach collision-advisory cubic expression glob iban
+    interpolation-search introsort json kepler market-hours next-date packet request-line
+    tcp-states vending-machine
+""".split()
+
+
+def split_subjects() -> tuple[list[str], list[str]]:
+    """Those for tuning, and the third of our own whose C files have the lowest SHA-256."""
+
+    def content_hash(subject: str) -> str:
+        (source,) = (SOURCE / "subjects" / subject).glob("*.c")
+        return hashlib.sha256(source.read_bytes()).hexdigest()
+
+    ranked = sorted(OWN_SUBJECTS, key=content_hash)
+    third = len(ranked) // 3
+    return PAPER_SUBJECTS + sorted(ranked[third:]), sorted(ranked[:third])
+
+
+@dataclass(frozen=True)
+class Standard:
+    """The peers' best median coverage, and their best medians to reach it."""
+
+    branches: int
+    executions: float
+    seconds: float
+
+
+def median_coverage(races: list[Race]) -> int:
+    return statistics.median_low(len(race.covered_at) for race in races)
+
+
+def median_executions(races: list[Race], branches: int) -> float:
+    return statistics.median(race.executions_to(branches) for race in races)
+
+
+def standard_of(bench: Bench, subject: str) -> Standard:
+    fuzzers = Fuzzers(bench, subject)
+    peers = [fuzzers.results(peer, SEEDS, BUDGET) for peer in PEERS]
+    branches = max(median_coverage(peer.races) for peer in peers)
+    needed = [median_executions(peer.races, branches) for peer in peers]
+    seconds = (n * peer.seconds_per_execution for n, peer in zip(needed, peers, strict=True))
+    return Standard(branches, min(needed), min(seconds))
+
+
+def race_method(bench: Bench, subject: str, method: str, seeds: list[str]) -> list[Race]:
+    helper = (bench.helper("fuzzer_race"), "method", SOURCE / "subjects" / subject, BUDGET, method)
+    return [Race.parse(line) for line in bench.time(*helper, *seeds).output.splitlines()]
+
+
+def median_seconds(bench: Bench, subject: str, needed: list[float]) -> float:
+    """Each seed runs again, up to the execution that it needs. A first run loads the subject."""
+    budgets = [f"{seed}:{n}" for seed, n in zip(SEEDS, needed, strict=True) if n <= BUDGET]
+    seconds = [race.seconds for race in race_method(bench, subject, "hybrid", ["0:100", *budgets])]
+    return statistics.median(seconds[1:] + [float("inf")] * (len(needed) - len(budgets)))
+
+
+def compare(bench: Bench, subject: str, has_targets: bool) -> tuple[float, float] | None:
+    """How many times fewer executions and less time it takes, if it reaches their coverage."""
+    standard = standard_of(bench, subject)
+    races = race_method(bench, subject, "hybrid", [str(seed) for seed in SEEDS])
+    executions = median_executions(races, standard.branches)
+    seconds = median_seconds(bench, subject, [r.executions_to(standard.branches) for r in races])
+    bench.figure(f"{subject}: branches, peers", standard.branches, "")
+    least = standard.branches if has_targets else None
+    bench.figure(f"{subject}: branches, hybrid", median_coverage(races), "", least)
+    bench.figure(f"{subject}: executions to theirs, peers", standard.executions, "")
+    bench.figure(f"{subject}: executions to theirs, hybrid", executions, "")
+    bench.figure(f"{subject}: time to theirs, peers", standard.seconds * 1e3, "ms")
+    bench.figure(f"{subject}: time to theirs, hybrid", seconds * 1e3, "ms")
+    if executions > BUDGET:
+        return None
+    return standard.executions / executions, standard.seconds / seconds
+
+
+def compare_all(bench: Bench, name: str, subjects: list[str], has_targets: bool) -> None:
+    leads = [lead for subject in subjects if (lead := compare(bench, subject, has_targets))]
+    executions, seconds = map(statistics.geometric_mean, zip(*leads, strict=True))
+    label = f"{name}, on the {len(leads)} of {len(subjects)} reached"
+    bench.figure(f"{label}: fewer executions", executions, "x", 2 if has_targets else None)
+    bench.figure(f"{label}: less time", seconds, "x", 10 if has_targets else None)
+
+
+def solve_magic_square(bench: Bench) -> None:
+    """All feasible paths, without the old version's tests."""
+    (bench.scratch / "spec.yaml").write_text(
+        "study: generation\nsubjects: [magic-square]\nseeds: 100\n"
+        "budget: {evaluations: 2000000}\nmethods: [{method: hybrid, reuse: false}]\n"
+    )
+    bench.time(bench.sbstlab, "run", "spec.yaml", "--out", "out", "--no-report")
+    rows = list(csv.DictReader(io.StringIO(bench.time(bench.sbstlab, "export", "out").output)))
+    solved = statistics.mean(float(row["solved"]) for row in rows)
+    evaluations = [int(row["evaluations"]) for row in rows]
+    bench.figure("magic square: seeds solved", 100 * solved, "%", at_least=95)
+    bench.figure("magic square: median evaluations", statistics.median(evaluations), "")
+    bench.figure("magic square: most evaluations", max(evaluations), "")
+
+
+def run(bench: Bench) -> None:
+    os.environ["SBSTLAB_CACHE"] = str(bench.scratch / "cache")
+    tuning, held_out = split_subjects()
+    solve_magic_square(bench)
+    compare_all(bench, "tuning", tuning, has_targets=True)
+    compare_all(bench, "held out", held_out, has_targets=False)
