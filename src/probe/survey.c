@@ -40,7 +40,7 @@ __attribute__((noinline)) static void survey_fork(uint32_t fork, bool taken, uin
     if (UNLIKELY(visit == NULL)) return;
     if (kind & SBST_TEXTS) b = last_texts;
     if (visit->taken[0] + visit->taken[1] < SBST_LOGGED_PER_PLACE &&
-        surveyed->comparisons < survey.comparisons && !(kind & (SBST_OPAQUE | SBST_TEXTS))) {
+        surveyed->comparisons < survey.comparisons) {
         visits[survey.visits + surveyed->comparisons++] =
             (struct sbst_visit){fork, {!taken, taken}, kind, distance, a, b};
     }

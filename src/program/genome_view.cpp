@@ -1,16 +1,40 @@
 #include "program/genome_view.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sbstlab {
+namespace {
+
+/// A real may have a part outside its gene.
+bool are_coded_alike(const GenomeView::Variable& a, const GenomeView::Variable& b) {
+    const Domain& first = a.number->domain();
+    const Domain& second = b.number->domain();
+    return !a.number->is_real() && !b.number->is_real() &&
+           std::tie(first.low, first.high, first.listed) ==
+               std::tie(second.low, second.high, second.listed);
+}
+
+}  // namespace
 
 GenomeView::GenomeView(const InputModel& model) : layout_(model.layout) {
     for (const Input& input : model.parameters) add(input, none, 0);
 }
 
+void GenomeView::add_variable(const Scalar& number, std::uint32_t sequence, std::uint32_t element) {
+    variables_.push_back({&number, number.gene(), sequence, element});
+    const Domain& domain = number.domain();
+    if (number.is_real() || number.gene().bits() > 32) return;
+    const Number lowest = domain.listed.empty() ? domain.low : domain.listed.front();
+    const bool has_gaps =
+        !domain.listed.empty() && domain.listed.back() - lowest > number.gene().last;
+    if (!has_gaps && std::abs(lowest) < 0x1p40)
+        variables_.back().lowest = static_cast<std::int64_t>(static_cast<double>(lowest));
+}
+
 void GenomeView::add(const Input& input, std::uint32_t sequence, std::uint32_t element) {
     if (input.kind == Input::Kind::scalar) {
-        variables_.push_back({&input.number, input.number.gene(), sequence, element});
+        add_variable(input.number, sequence, element);
     } else if (input.kind == Input::Kind::record) {
         for (const Input& field : input.parts) add(field, sequence, element);
     } else if (input.kind == Input::Kind::pointer && input.present.gene().last > 0) {
@@ -26,7 +50,7 @@ void GenomeView::add(const Input& input, std::uint32_t sequence, std::uint32_t e
 void GenomeView::add_elements(const Input& input, std::uint32_t sequence, std::uint32_t element) {
     if (input.is_single && input.parts.size() == 1) return add(input.parts[0], sequence, element);
     if (input.parts.empty()) {
-        variables_.push_back({&input.number, input.number.gene(), sequence, element});
+        add_variable(input.number, sequence, element);
         return;
     }
     const std::uint32_t own = open_sequence(input.number, sequence, element);
@@ -40,6 +64,9 @@ void GenomeView::add_elements(const Input& input, std::uint32_t sequence, std::u
     added.capacity = input.parts.size();
     // Elements of unlike shapes cannot take each other's places.
     added.stride = std::ranges::count(strides, strides[0]) == std::ssize(strides) ? strides[0] : 0;
+    added.is_uniform = added.stride > 0;
+    for (std::size_t i = added.first + added.stride; i < variables_.size() && added.is_uniform; ++i)
+        added.is_uniform = are_coded_alike(variables_[i], variables_[i - added.stride]);
     const Input& first = input.parts[0];
     added.is_bytes = added.stride == 1 && first.kind == Input::Kind::scalar &&
                      (input.is_text || (first.type != nullptr && first.type->bits == 8));
@@ -48,11 +75,21 @@ void GenomeView::add_elements(const Input& input, std::uint32_t sequence, std::u
 std::uint32_t GenomeView::open_sequence(const Scalar& length, std::uint32_t sequence,
                                         std::uint32_t element) {
     const auto index = static_cast<std::uint32_t>(variables_.size());
-    variables_.push_back({&length, length.gene(), sequence, element, true});
+    add_variable(length, sequence, element);
+    variables_.back().measures = sequences_.size();
     sequences_.push_back({.length = index,
                           .first = index + 1,
                           .shortest = static_cast<std::uint32_t>(length.domain().nearest(0))});
     return sequences_.size() - 1;
+}
+
+void GenomeView::set_value(Word* genome, std::size_t variable, Number value) const {
+    const Variable& written = variables_[variable];
+    if (!written.lowest) return written.number->approximate(genome, value);
+    // Rounding a long double takes several times as long.
+    const double gene = static_cast<double>(value) - static_cast<double>(*written.lowest) + 0.5;
+    const auto last = static_cast<double>(written.gene.last);
+    written.gene.set(genome, static_cast<std::int64_t>(gene > 0 ? std::min(gene, last) : 0));
 }
 
 void GenomeView::copy_value(const Word* from_genome, std::size_t from, Word* genome,
@@ -89,7 +126,13 @@ void GenomeView::list_free_variables(const Word* genome, std::vector<std::uint32
 void GenomeView::copy_element(const Word* from_genome, const Sequence& sequence, std::size_t from,
                               Word* genome, std::size_t to) const {
     for (std::size_t part = sequence.first; part < sequence.first + sequence.stride; ++part) {
-        copy_value(from_genome, part + from * sequence.stride, genome, part + to * sequence.stride);
+        const std::size_t source = part + from * sequence.stride;
+        const std::size_t copy = part + to * sequence.stride;
+        if (sequence.is_uniform) {
+            variables_[copy].gene.set(genome, variables_[source].gene.get(from_genome));
+        } else {
+            copy_value(from_genome, source, genome, copy);
+        }
     }
 }
 
@@ -112,7 +155,8 @@ void GenomeView::read_bytes(const Word* genome, const Sequence& sequence,
                             std::string& bytes) const {
     bytes.resize(length(genome, sequence));
     for (std::size_t i = 0; i < bytes.size(); ++i)
-        bytes[i] = static_cast<char>(static_cast<int>(value(genome, sequence.first + i)));
+        bytes[i] = static_cast<char>(
+            static_cast<int>(static_cast<double>(value(genome, sequence.first + i))));
 }
 
 void GenomeView::replace_bytes(Word* genome, const Sequence& sequence, std::size_t at,
@@ -121,7 +165,8 @@ void GenomeView::replace_bytes(Word* genome, const Sequence& sequence, std::size
     const std::size_t added = resize_at(genome, sequence, at, removed, bytes.size());
     for (std::size_t i = 0; i < added; ++i) {
         const std::size_t variable = sequence.first + at + i;
-        const bool is_signed = variables_[variable].number->domain().nearest(-1) < 0;
+        const bool is_signed = !allows(variable, static_cast<unsigned char>(bytes[i])) &&
+                               allows(variable, static_cast<signed char>(bytes[i]));
         set_value(
             genome, variable,
             is_signed ? static_cast<signed char>(bytes[i]) : static_cast<unsigned char>(bytes[i]));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <span>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "program/inputs.hpp"
@@ -19,7 +20,10 @@ public:
         /// The innermost sequence that holds it, and its element there.
         std::uint32_t sequence = none;
         std::uint32_t element = 0;
-        bool is_length = false;
+        /// The sequence whose length it is.
+        std::uint32_t measures = none;
+        /// Its value is this plus its gene, unless it is real, listed or too large.
+        std::optional<std::int64_t> lowest;
     };
 
     /// A string, an array or, with a capacity of one, a pointer that may be null. Element e is
@@ -32,6 +36,8 @@ public:
         std::uint32_t capacity = 0;
         /// Each element is one integer of eight bits.
         bool is_bytes = false;
+        /// Equal genes mean equal values in all elements.
+        bool is_uniform = false;
     };
 
     /// `model` outlives this.
@@ -42,12 +48,15 @@ public:
     const std::vector<Sequence>& sequences() const { return sequences_; }
 
     Number value(const Word* genome, std::size_t variable) const {
-        return variables_[variable].number->get(genome);
+        const Variable& read = variables_[variable];
+        if (!read.lowest) return read.number->get(genome);
+        return *read.lowest + static_cast<std::int64_t>(read.gene.get(genome));
+    }
+    bool allows(std::size_t variable, Number value) const {
+        return variables_[variable].number->domain().nearest(value) == value;
     }
     /// Gives it the nearest value that it can have.
-    void set_value(Word* genome, std::size_t variable, Number value) const {
-        variables_[variable].number->approximate(genome, value);
-    }
+    void set_value(Word* genome, std::size_t variable, Number value) const;
     void copy_value(const Word* from_genome, std::size_t from, Word* genome, std::size_t to) const;
 
     std::size_t length(const Word* genome, const Sequence& sequence) const {
@@ -74,6 +83,7 @@ public:
                        std::string_view bytes) const;
 
 private:
+    void add_variable(const Scalar& number, std::uint32_t sequence, std::uint32_t element);
     void add(const Input& input, std::uint32_t sequence, std::uint32_t element);
     void add_elements(const Input& input, std::uint32_t sequence, std::uint32_t element);
     std::uint32_t open_sequence(const Scalar& length, std::uint32_t sequence,

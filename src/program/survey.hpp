@@ -27,7 +27,7 @@ public:
 
     /// Each fork that it reached, in the order of first arrival.
     std::span<const sbst_visit> visits() const { return {first_visit(), counts_->visits}; }
-    /// Single comparisons of numbers, in order. Only with Operands::all, as are the texts.
+    /// The first comparisons at each fork, in order. Only with Operands::all, as are the texts.
     std::span<const sbst_visit> comparisons() const {
         return {first_visit() + survey_.visits, counts_->comparisons};
     }

@@ -96,10 +96,11 @@ private:
         const auto shortest = static_cast<Word>(input.number.domain().low);
         std::string length = fmt::format("{} + harness_wrap(harness_take(1), {})", shortest,
                                          input.number.gene().last);
-        if (is_last) length = fmt::format("harness_left / {}", (bytes_ - start) / input.parts.size());
+        if (is_last)
+            length = fmt::format("harness_left / {}", (bytes_ - start) / input.parts.size());
         if (input.is_text) length = "harness_text_length()";
-        code_ += fmt::format("do {{\nconst uint64_t length = harness_bounded({}, {}, {});\n", length,
-                             shortest, input.parts.size());
+        code_ += fmt::format("do {{\nconst uint64_t length = harness_bounded({}, {}, {});\n",
+                             length, shortest, input.parts.size());
         set(input.number.gene(), fmt::format("length - {}", shortest));
         code_ += elements + "} while (0);\n" + (input.is_text ? "harness_take(1);\n" : "");
         bytes_ += is_last ? 0 : 1;
@@ -205,8 +206,9 @@ int main(int count, char** arguments) try {
     const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
     const std::vector<std::string> words(arguments + 1, arguments + count);
     const auto build = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-    const Environment environment{
-        .tools = build / "bin", .cache = std::getenv("SBSTLAB_CACHE"), .read_document = read_document};
+    const Environment environment{.tools = build / "bin",
+                                  .cache = std::getenv("SBSTLAB_CACHE"),
+                                  .read_document = read_document};
     Manifest manifest = read_manifest(words.at(1), environment);
     manifest.target_kind = Manifest::TargetKind::branches;
     manifest.previous.reset();

@@ -53,7 +53,9 @@ class Fuzzers:
     def compile(self, peer: str) -> None:
         time = self.bench.time
         (self.bench.scratch / "harness.c").write_text(self.harness)
-        time("clang-19", "-O2", "-w", "-fPIC", "-c", "harness.c", f"-I{Path(__file__).parent}/peers")
+        time(
+            "clang-19", "-O2", "-w", "-fPIC", "-c", "harness.c", f"-I{Path(__file__).parent}/peers"
+        )
         flags = ("-O2", "-fwrapv", "-ffp-contract=off", "-fsanitize=fuzzer")
         inputs = (*flags, self.source, "harness.o", "-lm", "-o")
         if peer.startswith("AFL"):

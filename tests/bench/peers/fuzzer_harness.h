@@ -51,7 +51,8 @@ static inline uint64_t harness_any_real(size_t size, uint64_t last) {
     return bits & sign ? last / 2 - magnitude : last / 2 + magnitude;
 }
 
-static inline uint64_t harness_bounded_real(size_t size, double lowest, double step, uint64_t last) {
+static inline uint64_t harness_bounded_real(size_t size, double lowest, double step,
+                                            uint64_t last) {
     const union {
         uint64_t bits;
         float narrow;

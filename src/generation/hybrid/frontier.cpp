@@ -1,0 +1,126 @@
+#include "generation/hybrid/frontier.hpp"
+
+#include <array>
+
+#include "generation/goals.hpp"
+
+namespace sbstlab::generation {
+namespace {
+
+constexpr std::size_t most_visitors = 16;
+/// Longer traces are those of whole programs, whose corpus would fill the memory.
+constexpr std::size_t longest_kept_trace = 1024;
+
+/// One bit for 1, 2, 3, 4, 5 to 7, 8 to 15, 16 to 31, and more.
+constexpr auto count_classes = [] {
+    std::array<std::uint8_t, 256> classes{};
+    for (unsigned count = 1; count < classes.size(); ++count)
+        classes[count] =
+            1 << (count <= 4 ? count - 1 : std::min<int>(std::bit_width(count) + 1, 7));
+    return classes;
+}();
+
+std::uint16_t classes_of(const sbst_visit& visit) {
+    return count_classes[visit.taken[0]] | count_classes[visit.taken[1]] << 8;
+}
+
+}  // namespace
+
+Frontier::Frontier(const Task& task, std::int64_t generation_size)
+    : search_(task.search),
+      random_(task.random),
+      pacing_(search_, generation_size),
+      width_(search_.version().genome_width()),
+      leads_to_feasible_(steps_worth_taking(search_, true)),
+      leads_to_target_(steps_worth_taking(search_, false)),
+      forks_(search_.version().targets().fork_count()),
+      goals_(forks_.size()) {
+    search_.survey(Operands::all);
+}
+
+std::size_t Frontier::execute(std::span<const Word> genomes) {
+    const std::size_t count = pacing_.execute(genomes);
+    for (std::size_t i = 0; i < count; ++i) absorb(&genomes[i * width_], i);
+    return count;
+}
+
+SharedSample Frontier::sample_of(const Word* genome, std::size_t execution) {
+    auto sample = std::make_shared<Sample>();
+    sample->genome.assign(genome, genome + width_);
+    const Surveyed surveyed = search_.surveyed(execution);
+    if (surveyed.comparisons().size() <= longest_kept_trace) sample->read(surveyed);
+    return sample;
+}
+
+SharedSample Frontier::traced(SharedSample sample) {
+    if (sample->is_traced || execute(sample->genome) == 0) return sample;
+    auto copy = std::make_shared<Sample>(*sample);
+    copy->read(surveyed(0));
+    return copy;
+}
+
+bool Frontier::has_seen(std::uint32_t fork, bool outcome, std::size_t times) const {
+    return (forks_[fork].ever_seen >> (outcome ? 8 : 0) &
+            count_classes[std::min<std::size_t>(times, 255)]) != 0;
+}
+
+void Frontier::absorb(const Word* genome, std::size_t execution) {
+    const auto visits = search_.surveyed(execution).visits();
+    const bool counts = search_.coverage_counts(execution);
+    SharedSample sample;
+    bool is_novel = false;
+    for (const sbst_visit& visit : visits) {
+        Fork& fork = forks_[visit.fork];
+        const std::uint16_t classes = classes_of(visit);
+        const bool has_news = (classes & ~(counts ? fork.seen : fork.ever_seen)) != 0;
+        if (!has_news && !(counts && visit.distance < fork.closest)) [[likely]]
+            continue;
+        if (!sample) sample = sample_of(genome, execution);
+        is_novel |= has_news;
+        fork.ever_seen |= classes;
+        if (!counts) continue;
+        fork.seen |= classes;
+        advance(visit, sample);
+    }
+    if (is_novel) add_member(sample, visits);
+}
+
+void Frontier::advance(const sbst_visit& visit, const SharedSample& sample) {
+    Fork& fork = forks_[visit.fork];
+    std::unique_ptr<Goal>& goal = goals_[visit.fork];
+    const bool lacks_true = fork.seen >> 8 == 0;
+    if (!lacks_true && fork.seen % 256 != 0) {
+        if (is_open(visit.fork)) std::erase(open_forks_, visit.fork);
+        fork.closest = 0;
+        return;
+    }
+    if (!goal) {
+        const std::size_t step = 2 * visit.fork + (lacks_true ? 1 : 0);
+        goal = std::make_unique<Goal>(visit.fork, lacks_true,
+                                      leads_to_feasible_[step] ? 0
+                                      : leads_to_target_[step] ? 1
+                                                               : 2);
+        open_forks_.push_back(visit.fork);
+    } else if (visit.distance >= fork.closest) {
+        return;
+    }
+    fork.closest = std::max(visit.distance, std::numeric_limits<double>::denorm_min());
+    goal->champion = sample;
+    goal->closest = visit;
+    goal->is_fresh = true;
+}
+
+void Frontier::add_member(const SharedSample& sample, std::span<const sbst_visit> visits) {
+    corpus_.push_back({sample});
+    for (const sbst_visit& visit : visits) {
+        if (!is_open(visit.fork)) continue;
+        std::vector<SharedSample>& visitors = goals_[visit.fork]->visitors;
+        if (visitors.size() < most_visitors) {
+            visitors.push_back(sample);
+        } else {
+            visitors[random_.below(most_visitors)] = sample;
+        }
+    }
+}
+
+}  // namespace sbstlab::generation

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <limits>
+
+#include "generation/hybrid/sample.hpp"
+#include "generation/pacing.hpp"
+
+namespace sbstlab::generation {
+
+/// An outcome that no execution has taken, at a fork that some have reached.
+struct Goal {
+    std::uint32_t fork = 0;
+    bool outcome = false;
+    /// 0 on the way to a feasible target, 1 to another, 2 to none.
+    int remoteness = 0;
+    /// The input that came closest, and its visit.
+    SharedSample champion;
+    sbst_visit closest{};
+    /// The solver has not started from this champion.
+    bool is_fresh = true;
+    /// Some members of the corpus that reach the fork.
+    std::vector<SharedSample> visitors;
+
+    /// Where mutation has climbed to, and for how many rounds it has not got closer.
+    SharedSample walker;
+    double walker_distance = 0;
+    int stale_rounds = 0;
+
+    std::int64_t effort = 0;
+    std::int64_t rounds = 0;
+};
+
+/// Executes inputs and keeps what is of use in each: for the goals, and in a corpus of those that
+/// took some outcome a new number of times.
+class Frontier {
+public:
+    struct Member {
+        SharedSample sample;
+        std::int64_t rounds = 0;
+    };
+
+    Frontier(const Task& task, std::int64_t generation_size);
+
+    bool is_over() const { return pacing_.is_over() || search_.is_over(); }
+    std::int64_t evaluations() const { return search_.evaluations(); }
+
+    /// Returns how many it executed, whose surveys hold until the next call.
+    std::size_t execute(std::span<const Word> genomes);
+    Surveyed surveyed(std::size_t execution) const { return search_.surveyed(execution); }
+    /// For an execution that did not go through `execute`.
+    void absorb(const Word* genome, std::size_t execution);
+    SharedSample sample_of(const Word* genome, std::size_t execution);
+    /// Executes it again if it has lost its comparisons.
+    SharedSample traced(SharedSample sample);
+
+    /// The forks that have a goal.
+    const std::vector<std::uint32_t>& open_forks() const { return open_forks_; }
+    bool is_open(std::uint32_t fork) const { return forks_[fork].closest > 0 && goals_[fork]; }
+    /// It stays in place once it is reached.
+    Goal& goal_at(std::uint32_t fork) { return *goals_[fork]; }
+    std::vector<Member>& corpus() { return corpus_; }
+    /// Whether some execution took the outcome about so many times.
+    bool has_seen(std::uint32_t fork, bool outcome, std::size_t times) const;
+
+private:
+    struct Fork {
+        /// Of its goal; 0 once both outcomes are taken.
+        double closest = std::numeric_limits<double>::infinity();
+        /// A bit for each outcome and class of counts.
+        std::uint16_t seen = 0;
+        /// The same with executions whose coverage does not count.
+        std::uint16_t ever_seen = 0;
+    };
+
+    void advance(const sbst_visit& visit, const SharedSample& sample);
+    void add_member(const SharedSample& sample, std::span<const sbst_visit> visits);
+
+    Search& search_;
+    Random& random_;
+    Pacing pacing_;
+    std::size_t width_;
+    std::vector<bool> leads_to_feasible_;
+    std::vector<bool> leads_to_target_;
+    std::vector<Fork> forks_;
+    std::vector<std::unique_ptr<Goal>> goals_;
+    std::vector<std::uint32_t> open_forks_;
+    std::vector<Member> corpus_;
+};
+
+}  // namespace sbstlab::generation
