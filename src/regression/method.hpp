@@ -13,6 +13,10 @@ struct Answer {
     Order tests;
     /// For methods that seek an optimum: whether they proved that this is one.
     std::optional<bool> proven;
+    /// For methods that propagate: whether they left paths out.
+    std::optional<bool> approximate;
+    /// The columns of the detail table `network`, if the method drew on one.
+    std::vector<DetailColumn> network;
 };
 
 /// The options that most methods start from.

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "regression/best_order.hpp"
 #include "regression/method.hpp"
 #include "suite/metrics.hpp"
 
@@ -47,7 +48,15 @@ const std::vector<Metric> order_metrics{
     {"apsc", Kind::share, Better::higher, "APFD with the subject's units in place of faults", true},
     {"first_fault", Kind::count, Better::lower, "Tests until one fault is found"},
     {"last_fault", Kind::count, Better::lower, "Tests until all faults are found"},
-    proven_metric};
+    proven_metric,
+    {"approximate", Kind::flag, Better::neither,
+     "For bpn: true where a cycle had too many paths, so that the lightest were left out"},
+    {"aor", Kind::real, Better::higher, "APFD as a share of the optimal APFD"},
+    {"network_size", Kind::count, Better::neither, "Classes or functions in the suite's network"},
+    {"path_length", Kind::real, Better::neither,
+     "Mean shortest path between its connected nodes, in either direction"},
+    {"diameter", Kind::count, Better::neither, "The longest of those paths"},
+    {"clustering", Kind::real, Better::neither, "Its mean clustering coefficient"}};
 
 std::vector<double> score_order(const Outcome& outcome, double cutoff) {
     const auto& [suite, answer, faults] = outcome;
@@ -60,7 +69,25 @@ std::vector<double> score_order(const Outcome& outcome, double cutoff) {
             average_percentage(first_positions(coverage, answer.tests), size),
             faults.empty() ? not_applicable : std::ranges::min(faults),
             faults.empty() ? not_applicable : std::ranges::max(faults),
-            outcome.proven()};
+            outcome.proven(),
+            answer.approximate ? *answer.approximate : not_applicable};
+}
+
+/// The ratio to optimal, and the shape of the network that may explain it.
+void add_context(const SuiteSubject& subject, const Task& task, const Matrix& faults,
+                 std::vector<double>& metrics) {
+    if (!subject.is_answer_only()) {
+        const Order& best = best_order(task, faults, BestOrder::default_steps).start;
+        const double optimal = average_percentage(first_positions(faults, best), task.size());
+        metrics.push_back(metrics.front() / optimal);
+        if (const WeightedNetwork* network = subject.network()) {
+            const Shape& shape = task.shared_by_samples(
+                "shape", [&] { return shape_of(network->graph, task.limits()); });
+            metrics.insert(metrics.end(), {static_cast<double>(network->nodes.size()),
+                                           shape.path_length, shape.diameter, shape.clustering});
+        }
+    }
+    metrics.resize(order_metrics.size(), not_applicable);
 }
 
 const std::vector<Metric> subset_metrics{
@@ -115,13 +142,21 @@ Study suite_study(std::string name, std::string summary) {
     if (orders) {
         study.details[1].drawings = {
             {Drawing::Kind::detections, "fault", "position", "exposing_tests"}};
+        study.details.push_back(
+            {"network",
+             {{"from"}, {"to"}, {"weight", Type::real}, {"marked"}, {"name", Type::text}},
+             "For bpn, the changed and the most important nodes, and their heaviest links. A row "
+             "from a node to itself holds its importance and name, and marks a changed one"});
         study.parameters = parameters_of<PrioritizationOptions>();
     }
     study.subject_keys = {"unit", "sample"};
     study.layers = {"core", "search", "suite", "regression", "solver"};
     study.shipped = shipped_suites;
-    study.open = [](const SubjectEntry& entry, const Environment& environment) {
-        return std::make_shared<const SuiteSubject>(entry, environment);
+    study.open = [orders](const SubjectEntry& entry, const Environment& environment) {
+        auto subject = std::make_shared<const SuiteSubject>(entry, environment);
+        // Every order is scored with the network's shape, so a bad file must show before any run.
+        if (orders) subject->network();
+        return subject;
     };
     return study;
 }
@@ -155,6 +190,10 @@ Record run_on_suite(const Run& run, const Features& features,
             ? score_order(outcome, options_from<PrioritizationOptions>(run.study_settings).cutoff)
             : score_subset(outcome, task.matrix(features));
     record.details = details_of(outcome);
+    if (orders) {
+        add_context(subject, task, suite.faults(), record.metrics);
+        record.details.push_back(std::move(answer.network));
+    }
     return record;
 }
 

@@ -68,9 +68,31 @@ std::shared_ptr<const Change> SuiteSubject::change(const std::string& unit) cons
     return shared("change " + unit, [&] { return read_change(unit); });
 }
 
+bool SuiteSubject::has_change(const std::string& unit) const {
+    if (given_.ids) return unit == pool_.default_unit();
+    if (!given_.diff && pool_.find_unit_file(unit, "changed")) return true;
+    return (given_.diff || pool_.find_file("change.diff")) && places_diffs(unit) &&
+           pool_.find_file("locations.tsv");
+}
+
+const WeightedNetwork* SuiteSubject::network() const {
+    // The cache never forgets its one entry.
+    const auto& held = *network_.get(0, [&] {
+        auto network = read_network(pool_);
+        return network ? std::optional<WeightedNetwork>(std::move(*network)) : std::nullopt;
+    });
+    return held ? &*held : nullptr;
+}
+
 Change SuiteSubject::read_change(const std::string& unit) const {
     // Ids and a diff that are given together both count.
     GivenChange given = given_;
+    if (given.ids && unit != pool_.default_unit()) {
+        throw InputError(
+            fmt::format("the changed ids are taken as {} ids, but the method needs {} "
+                        "ids; give those, with --set unit={}",
+                        pool_.default_unit(), unit, unit));
+    }
     if (!given.ids && !given.diff) {
         if (const auto path = pool_.find_unit_file(unit, "changed")) given.ids = read_ids(*path);
         if (const auto path = pool_.find_file("change.diff")) {

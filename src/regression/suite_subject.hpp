@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/study.hpp"
+#include "regression/graph.hpp"
 #include "suite/change.hpp"
 #include "suite/suite.hpp"
 
@@ -30,6 +31,12 @@ public:
 
     /// The change in units of the kind `unit`. Throws an InputError if there is none.
     std::shared_ptr<const Change> change(const std::string& unit) const;
+    bool has_change(const std::string& unit) const;
+    /// Null if the suite has none.
+    const WeightedNetwork* network() const;
+    /// A single answer is not compared with the best one, nor its network measured.
+    void answer_only() { answer_only_ = true; }
+    bool is_answer_only() const { return answer_only_; }
     const std::filesystem::path& tools() const { return tools_; }
 
     /// What runs share, such as a clustering. `key` holds all that decides the result.
@@ -49,6 +56,8 @@ private:
     GivenChange given_;
     std::size_t sample_size_ = 0;
     bool adequate_sample_ = false;
+    bool answer_only_ = false;
+    OnceCache<int, std::optional<WeightedNetwork>> network_{1};
     OnceCache<std::string, std::any> shared_{256};
 };
 

@@ -89,6 +89,11 @@ std::span<const double> Task::costs(bool wanted) const {
     });
 }
 
+const WeightedNetwork& Task::network() const {
+    suite_.file("edges.tsv", "following dependencies");
+    return *subject_.network();
+}
+
 Order Task::tie_order(Ties ties, const Matrix& matrix) {
     Order tests = first_tests(size());
     if (ties != Ties::first) random_.shuffle(tests);

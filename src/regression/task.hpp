@@ -43,6 +43,12 @@ public:
     const std::vector<std::string>& inputs() const { return suite_.inputs(); }
     const Matrix& history() const { return suite_.history(); }
 
+    /// What the suite offers, for a method that takes whatever there is.
+    const std::vector<std::string>& units() const { return suite_.units(); }
+    bool has_file(const std::string& name) const { return suite_.find_file(name).has_value(); }
+    bool has_change(const std::string& unit) const { return subject_.has_change(unit); }
+    const WeightedNetwork& network() const;
+
     /// All tests, with the winner of any tie before the loser.
     Order tie_order(Ties ties, const Matrix& matrix);
 
@@ -57,13 +63,19 @@ public:
     const Limits& limits() const { return run_->limits; }
     const std::filesystem::path& tools() const { return subject_.tools(); }
 
+    /// Computed once for all runs on the subject that give the same `key`.
+    template <class Compute>
+    const auto& shared_by_samples(const std::string& key, const Compute& compute) const {
+        const auto result = subject_.shared(key, compute);
+        in_use_.push_back(result);
+        return *result;
+    }
+
     /// Computed once for all runs on these tests and features that give the same `key`.
     template <class Compute>
     const auto& shared(const Features& features, const std::string& key,
                        const Compute& compute) const {
-        const auto result = subject_.shared(full_key(features, key), compute);
-        in_use_.push_back(result);
-        return *result;
+        return shared_by_samples(full_key(features, key), compute);
     }
 
 private:

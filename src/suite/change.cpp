@@ -99,10 +99,14 @@ std::string_view place_edit(const SourceFile& file, const Edit& edit, Change& ch
 
 }  // namespace
 
+bool places_diffs(const std::string& unit) {
+    // A test can run a function and take none of its branches, so those would miss it.
+    return among({"line", "statement", "function", "method"}, unit);
+}
+
 Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocation>& locations,
                   const std::string& unit) {
-    // A test can run a function and take none of its branches, so those would miss it.
-    if (!among({"line", "statement", "function", "method"}, unit)) {
+    if (!places_diffs(unit)) {
         throw InputError(fmt::format(
             "a diff is placed by line, statement, function or method, and not by {}", unit));
     }

@@ -19,6 +19,9 @@ struct Change {
     bool from_diff = false;
 };
 
+/// Whether place_diff takes that kind of unit.
+bool places_diffs(const std::string& unit);
+
 /// Finds units of the kind `unit` such that every test that an edit can affect covers one of
 /// them. In doubt an edit widens from its line to its function, and from there to `unplaced`.
 Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocation>& locations,

@@ -17,19 +17,6 @@ constexpr std::size_t shingle_length = 5;
 /// In a suite of names alone each test covers a unit of its own, so none stands in for another.
 constexpr std::string_view own_unit = "itself";
 
-std::vector<std::string> units_in(const std::map<std::string, std::filesystem::path>& files) {
-    std::vector<std::string> units;
-    for (const auto& [name, path] : files) {
-        if (is_coverage_file(name)) units.push_back(name.substr(0, name.find('.')));
-    }
-    std::ranges::stable_sort(units, {}, [](const std::string& unit) {
-        return std::ranges::find(finest_first, unit) - finest_first.begin();
-    });
-    if (files.contains("inputs.txt")) units.emplace_back("inputs");
-    if (units.empty() && files.contains("tests.tsv")) units.emplace_back(own_unit);
-    return units;
-}
-
 /// Python 2's hash of a string. With it, `fast` gives inputs the signatures that its paper did.
 UnitId shingle_id(std::string_view shingle) {
     UnitId id = static_cast<UnitId>(static_cast<unsigned char>(shingle[0])) << 7;
@@ -60,6 +47,19 @@ std::vector<Item> items_at(const std::vector<Item>& items, const Order& tests) {
 }
 
 }  // namespace
+
+std::vector<std::string> units_in(const std::map<std::string, std::filesystem::path>& files) {
+    std::vector<std::string> units;
+    for (const auto& [name, path] : files) {
+        if (is_coverage_file(name)) units.push_back(name.substr(0, name.find('.')));
+    }
+    std::ranges::stable_sort(units, {}, [](const std::string& unit) {
+        return std::ranges::find(finest_first, unit) - finest_first.begin();
+    });
+    if (files.contains("inputs.txt")) units.emplace_back("inputs");
+    if (units.empty() && files.contains("tests.tsv")) units.emplace_back(own_unit);
+    return units;
+}
 
 bool is_coverage_file(const std::string& name) {
     const std::string stem = name.substr(0, name.find('.'));

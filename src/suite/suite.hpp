@@ -78,6 +78,9 @@ private:
 /// The files of `folder` that a suite reads, by their names in lower case.
 std::map<std::string, std::filesystem::path> suite_files(const std::filesystem::path& folder);
 
+/// What Suite::units() is for these files.
+std::vector<std::string> units_in(const std::map<std::string, std::filesystem::path>& files);
+
 /// Whether a file of that name has one line of ids for each test, and lists units.
 bool is_coverage_file(const std::string& name);
 

@@ -75,6 +75,9 @@ void print_scores(const Study& study, const Record& record) {
         const Metric& metric = study.metrics[i];
         if (metric.name == "proven" && record.metrics[i] == 0) {
             fmt::print(stderr, "this answer is not proven optimal\n");
+        } else if (metric.name == "approximate" && record.metrics[i] == 1) {
+            fmt::print(stderr,
+                       "this answer is approximate: a cycle has too many paths for `steps`\n");
         } else if (metric.headline && !std::isnan(record.metrics[i])) {
             scores.push_back(fmt::format("{} {:g}", metric.name, record.metrics[i]));
         }
@@ -100,7 +103,8 @@ int answer_once(const std::string& study_name, const std::string& default_method
 
     SubjectEntry entry = read_subject_entry(study, word(arguments.operands[0]), ".", environment());
     if (const auto unit = keys.find("unit")) entry.item = Value::map({}, "", {{"unit", {}, *unit}});
-    const SuiteSubject subject(entry, environment(), change);
+    SuiteSubject subject(entry, environment(), change);
+    subject.answer_only();
     method.check(subject, settings);
     const Record record =
         method.run({subject, entry.name, method, settings, default_settings(study.parameters),

@@ -158,6 +158,14 @@ std::string merged_locations(const Draft& draft, const Suite* old) {
     return format_locations(locations);
 }
 
+void add_names_and_locations(const Draft& draft, const Suite* old, const Placement& placed,
+                             FileTexts& files) {
+    if (!draft.tests[0].name.empty()) files["tests.tsv"] = format_names(old, placed);
+    if (!draft.locations.empty() || (old != nullptr && old->find_file("locations.tsv"))) {
+        files["locations.tsv"] = merged_locations(draft, old);
+    }
+}
+
 void refuse_losses(const Draft& draft, const Suite& old, const FileTexts& files, bool replace) {
     const bool renumbers = std::ranges::any_of(
         draft.stems, [](const std::string& stem) { return is_coverage_file(stem + ".txt"); });
@@ -174,6 +182,14 @@ void refuse_losses(const Draft& draft, const Suite& old, const FileTexts& files,
 }
 
 }  // namespace
+
+FileTexts files_of_new_suite(const Draft& draft) {
+    if (draft.tests.empty()) throw InputError("found no tests");
+    const Placement placed = place_tests(draft, nullptr);
+    FileTexts files = imported_files(draft, placed);
+    add_names_and_locations(draft, nullptr, placed, files);
+    return files;
+}
 
 std::vector<std::string> write_suite(const Draft& draft, const std::filesystem::path& folder,
                                      bool replace) {
@@ -199,10 +215,7 @@ std::vector<std::string> write_suite(const Draft& draft, const std::filesystem::
                                           old->label(missed - placed.begin())));
         }
     }
-    if (!draft.tests[0].name.empty()) files["tests.tsv"] = format_names(old, placed);
-    if (!draft.locations.empty() || (old != nullptr && old->find_file("locations.tsv"))) {
-        files["locations.tsv"] = merged_locations(draft, old);
-    }
+    add_names_and_locations(draft, old, placed, files);
     std::vector<std::string> names;
     for (const auto& [name, text] : files) {
         write_file(old != nullptr ? old->find_file(name).value_or(folder / name) : folder / name,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "suite/locations.hpp"
+#include "suite/network.hpp"
 
 namespace sbstlab::suites {
 
@@ -30,11 +31,31 @@ struct Draft {
     /// The files of ids to write, even if no test has any.
     std::set<std::string> stems;
     std::vector<UnitLocation> locations;
+
+    // Only write_measured_suite writes what follows.
+    /// The changed ids, by their kind of unit.
+    std::map<std::string, std::vector<UnitId>> changed;
+    std::optional<Network> network;
+    /// The texts of other files, such as mutants.tsv.
+    std::map<std::string, std::string> tables;
 };
 
 /// Makes a suite of `folder`, or adds to the one there, matching tests by name. Files are replaced
 /// only if `replace` says so, and none is touched if it throws an InputError. Returns remarks.
 std::vector<std::string> write_suite(const Draft& draft, const std::filesystem::path& folder,
                                      bool replace);
+
+/// What write_suite would write to an empty folder: texts by the names of their files.
+std::map<std::string, std::string> files_of_new_suite(const Draft& draft);
+
+/// Throws an InputError if `folder` holds a suite's files that no measurement wrote.
+void require_measurable(const std::filesystem::path& folder);
+/// Makes a suite of `folder`, in place of any that was measured there before. Returns remarks.
+std::vector<std::string> write_measured_suite(const Draft& draft,
+                                              const std::filesystem::path& folder);
+
+std::string changed_file_name(const std::string& unit, const std::string& first_unit);
+/// Ascending, one a line.
+std::string format_ids(std::vector<UnitId> ids);
 
 }  // namespace sbstlab::suites
