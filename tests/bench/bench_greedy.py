@@ -23,5 +23,8 @@ def run(bench: Bench) -> None:
     for suite in dict.fromkeys(map(real_suite, ["fast/grep", "siemens/replace"])):
         compare(bench, suite.name, suite, 10, *names)
         compare(bench, f"{suite.name}, AVX2 only", suite, 10, "avx2", *names)
-        whole = min(bench.time(bench.sbstlab, "prioritize", suite).seconds for _ in range(5))
+        whole = min(
+            bench.time(bench.sbstlab, "prioritize", suite, "--method=additional").seconds
+            for _ in range(5)
+        )
         bench.figure(f"{suite.name}: the whole command", 1000 * whole, "ms")

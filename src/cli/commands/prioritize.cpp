@@ -129,6 +129,7 @@ Command one_shot(std::string name, const std::string& study, const std::string& 
             {{"method", "M",
               fmt::format("One of `list methods --study {}`. Default: {}.", study, method)},
              set_option(),
+             plugin_option(),
              {"seed", "N", "The same answer as this seed gives in a spec. Default: 1."},
              {"changed", "IDS", "The changed units, such as 4,17, in place of the suite's own."},
              {"diff", "FILE", "The change as a unified diff; - is standard input."},
@@ -136,9 +137,8 @@ Command one_shot(std::string name, const std::string& study, const std::string& 
             [=](const Arguments& arguments) { return answer_once(study, method, arguments); }};
 }
 
-const CommandRegistration prioritize_registration(
-    one_shot("prioritize", "prioritization", "additional",
-             "Prints a suite's tests in the order to run them."));
+const CommandRegistration prioritize_registration(one_shot(
+    "prioritize", "prioritization", "hybrid", "Prints a suite's tests in the order to run them."));
 const CommandRegistration select_registration(
     one_shot("select", "selection", "safe", "Prints the tests that a change can affect."));
 const CommandRegistration reduce_registration(one_shot(
