@@ -27,6 +27,7 @@ dependencies:
   - coin-or-cbc
   - pkg-config
   - pugixml
+  - libarchive
   - libsqlite
   - zlib
   - gnuplot

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <tuple>
 
@@ -135,8 +135,7 @@ Graph reversed(const Graph& graph) {
 
 Lists strong_components(const Graph& graph) {
     NodePairs pairs = pairs_of(graph);
-    const boost::compressed_sparse_row_graph<> sparse(boost::edges_are_sorted, pairs.begin(),
-                                                      pairs.end(), graph.size());
+    const boost::adjacency_list<> sparse(pairs.begin(), pairs.end(), graph.size());
     std::vector<std::uint32_t> numbers(graph.size());
     const std::uint32_t count = boost::strong_components(
         sparse,
@@ -148,7 +147,9 @@ Lists strong_components(const Graph& graph) {
     return grouped(std::move(pairs), count);
 }
 
-std::vector<bool> reaching(const Graph& graph, std::vector<std::uint32_t> ends) {
+std::vector<bool> reaching(const Graph& graph, const std::vector<bool>& marked) {
+    std::vector<std::uint32_t> ends = first_tests(graph.size());
+    std::erase_if(ends, [&](std::uint32_t node) { return !marked[node]; });
     const Graph back = reversed(graph);
     std::vector<bool> reaches(graph.size());
     while (!ends.empty()) {

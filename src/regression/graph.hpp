@@ -30,8 +30,8 @@ Graph reversed(const Graph& graph);
 /// The strongly connected components, each before all that it links to.
 Lists strong_components(const Graph& graph);
 
-/// Which nodes have a path to one of `ends`, those included.
-std::vector<bool> reaching(const Graph& graph, std::vector<std::uint32_t> ends);
+/// Which nodes have a path to one that is `marked`, those included.
+std::vector<bool> reaching(const Graph& graph, const std::vector<bool>& marked);
 
 /// Without regard to direction or weight. Paths are those between connected nodes.
 struct Shape {

@@ -144,9 +144,10 @@ Study suite_study(std::string name, std::string summary) {
             {Drawing::Kind::detections, "fault", "position", "exposing_tests"}};
         study.details.push_back(
             {"network",
-             {{"from"}, {"to"}, {"weight", Type::real}, {"marked"}, {"name", Type::text}},
-             "For bpn, the changed and the most important nodes, and their heaviest links. A row "
-             "from a node to itself holds its importance and name, and marks a changed one"});
+             {{"node", Type::text}, {"depends_on", Type::text}, {"weight", Type::real}, {"marked"}},
+             "For bpn with seed 1, the changed and the most important nodes, and their heaviest "
+             "links. A row without depends_on holds a node's importance, and marks a changed one",
+             {{Drawing::Kind::network, "node", "depends_on", "weight"}}});
         study.parameters = parameters_of<PrioritizationOptions>();
     }
     study.subject_keys = {"unit", "sample"};
@@ -192,6 +193,8 @@ Record run_on_suite(const Run& run, const Features& features,
     record.details = details_of(outcome);
     if (orders) {
         add_context(subject, task, suite.faults(), record.metrics);
+        // It is the same for every seed.
+        if (run.seed != 1) answer.network.clear();
         record.details.push_back(std::move(answer.network));
     }
     return record;

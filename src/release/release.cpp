@@ -54,11 +54,29 @@ fs::path download(const Release& release, const fs::path& scratch, const Environ
     } else if (!fs::is_regular_file(file)) {
         throw InputError(release.where, "there is no file " + release.url);
     }
-    if (const std::string found = sha256_of(file); found != release.sha256) {
+    if (const std::string found = sha256_of(file);
+        found != release.sha256 && release.content_folder.empty()) {
         throw InputError(release.where, fmt::format("the SHA-256 of {} is {}, not {}", release.url,
                                                     found, release.sha256));
     }
     return file;
+}
+
+fs::path top_of(const fs::path& tree) {
+    const std::vector<fs::path> top(fs::directory_iterator(tree), {});
+    return top.size() == 1 && fs::is_directory(top[0]) ? top[0] : tree;
+}
+
+void check_content(const Release& release, const fs::path& top) {
+    const char* const script =
+        R"(cd -- "$0" && find . ! -type d -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)";
+    const std::string found = run_command({"sh", "-c", script, top / release.content_folder})
+                                  .output.substr(0, hash_digits);
+    if (found == release.content_sha256) return;
+    throw InputError(
+        release.where,
+        fmt::format("the SHA-256 of the files under {} in {} is {}, not {}", release.content_folder,
+                    release.url, found, release.content_sha256));
 }
 
 }  // namespace
@@ -69,6 +87,11 @@ Release read_release(const Value& map, const fs::path& folder) {
     if (release.sha256.size() != hash_digits ||
         release.sha256.find_first_not_of("0123456789abcdef") != std::string::npos) {
         hash.fail("must be 64 hexadecimal digits, as sha256sum prints them");
+    }
+    if (const auto content = map.find("content")) {
+        content->allow_keys({"folder", "sha256"});
+        release.content_folder = fs::path(".") / content->at("folder").text();
+        release.content_sha256 = lower_case(content->at("sha256").text());
     }
     if (release.url.find("://") == std::string::npos)
         release.url = fs::absolute(folder / release.url);
@@ -87,9 +110,9 @@ fs::path unpack_release(const Release& release, const Environment& environment) 
             throw InputError(release.where,
                              fmt::format("cannot unpack {}:\n{}", release.url, result.output));
         }
+        if (!release.content_folder.empty()) check_content(release, top_of(tree));
     });
-    const std::vector<fs::path> top(fs::directory_iterator(tree), {});
-    return top.size() == 1 && fs::is_directory(top[0]) ? top[0] : tree;
+    return top_of(tree);
 }
 
 void fill_once(const fs::path& folder, const std::function<void()>& fill) {

@@ -13,9 +13,14 @@ struct Release {
     std::string url;
     std::string sha256;
     Location where;
+    /// Optional: a folder of the tree, and the SHA-256 of what sha256sum prints for its files in
+    /// the order of their names. A download that has this content may be packed in any way.
+    std::string content_folder;
+    std::string content_sha256;
 };
 
-/// Reads the keys `url` and `sha256` of a map. A `url` without a scheme is a file in `folder`.
+/// Reads the keys `url`, `sha256` and `content` of a map. A `url` without a scheme is a file in
+/// `folder`.
 Release read_release(const Value& map, const std::filesystem::path& folder);
 
 /// The unpacked tree in the cache, which is not to be changed. A tarball with the right hash is

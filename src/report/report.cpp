@@ -116,6 +116,7 @@ Outcome write_report(const Results& results, const fs::path& folder, const Reque
     add_layouts(inquiry, document);
     add_comparison(inquiry, document);
     if (request.figures) add_curves(inquiry, document);
+    if (request.figures) add_networks(inquiry, document);
     add_sensitivity(inquiry, document);
     add_correlations(inquiry, document);
     tidy(document, request);

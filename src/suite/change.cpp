@@ -101,14 +101,14 @@ std::string_view place_edit(const SourceFile& file, const Edit& edit, Change& ch
 
 bool places_diffs(const std::string& unit) {
     // A test can run a function and take none of its branches, so those would miss it.
-    return among({"line", "statement", "function", "method"}, unit);
+    return among({"line", "statement", "function", "method", "class"}, unit);
 }
 
 Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocation>& locations,
                   const std::string& unit) {
     if (!places_diffs(unit)) {
         throw InputError(fmt::format(
-            "a diff is placed by line, statement, function or method, and not by {}", unit));
+            "a diff is placed by line, statement, function, method or class, and not by {}", unit));
     }
     SourceFiles files;
     for (const UnitLocation& location : locations) {

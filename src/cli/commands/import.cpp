@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "core/text.hpp"
+#include "java/import.hpp"
 #include "suite/import/importers.hpp"
 #include "suite/suite.hpp"
 
@@ -15,6 +16,7 @@ using namespace cli;
 
 struct ImportFormat {
     std::string name;
+    /// Null for the one format that adds no tests.
     Draft (*read)(const ImportRequest&);
     /// Those that apply besides --out and --replace.
     std::vector<std::string> options;
@@ -28,7 +30,8 @@ const std::vector<ImportFormat> import_formats{
     {"junit", import_junit, {"as"}},
     {"csv", import_csv, {"as", "transpose", "pairs"}},
     {"sir", import_sir, {"as"}},
-    {"fast", import_fast, {}}};
+    {"fast", import_fast, {}},
+    {"classes", nullptr, {"previous", "virtual"}}};
 
 std::vector<std::string> import_format_names() {
     std::vector<std::string> names(import_formats.size());
@@ -65,10 +68,14 @@ int import_suite(const Arguments& arguments) {
                                 stem_asked_for(arguments),
                                 arguments.has("transpose"),
                                 arguments.has("pairs")};
-    for (const auto& remark :
-         write_suite(format.read(request), out->text(), arguments.has("replace"))) {
-        fmt::print(stderr, "{}\n", remark);
-    }
+    const bool replace = arguments.has("replace");
+    const auto previous = arguments.all("previous");
+    const auto remarks =
+        format.read != nullptr
+            ? write_suite(format.read(request), out->text(), replace)
+            : java::import_classes(request.paths, {previous.begin(), previous.end()},
+                                   arguments.has("virtual"), out->text(), replace);
+    for (const auto& remark : remarks) fmt::print(stderr, "{}\n", remark);
     return exit_done;
 }
 
@@ -83,7 +90,9 @@ const CommandRegistration import_registration(
       {"exclude", "PATTERN", "Leave out these source files, such as '/usr/*'. May repeat.", true},
       {"as", "NAME", "Write NAME.txt: a kind of unit, faults or history."},
       {"transpose", "", "The table has a column for each test."},
-      {"pairs", "", "Each row of the table is a test and one unit."}},
+      {"pairs", "", "Each row of the table is a test and one unit."},
+      {"previous", "PATH", "A jar or class folder of the version before. May repeat.", true},
+      {"virtual", "", "A call depends on overriding methods too."}},
      import_suite});
 
 }  // namespace

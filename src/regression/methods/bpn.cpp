@@ -10,7 +10,7 @@
 namespace sbstlab::suites {
 namespace {
 
-/// Every run stores its drawing, and a figure with more would be a blot.
+/// A figure with more would be a blot.
 constexpr std::size_t most_nodes_drawn = 120;
 constexpr std::size_t most_links_drawn = 400;
 
@@ -35,19 +35,19 @@ std::vector<DetailColumn> drawing_of(const WeightedNetwork& network, const std::
     }
     std::ranges::stable_sort(rows, std::greater(), [](auto& row) { return row.second.weight; });
     rows.resize(std::min(rows.size(), most_links_drawn));
-    for (const std::uint32_t node : nodes) rows.emplace_back(node, Link{node, tic[node]});
 
-    std::vector<std::int64_t> starts, ends, marks;
+    std::vector<std::string> starts, ends;
     std::vector<double> weights;
-    std::vector<std::string> names;
-    for (const auto& [node, link] : rows) {
-        starts.push_back(node);
-        ends.push_back(link.to);
-        weights.push_back(link.weight);
-        marks.push_back(node == link.to && changed[node] ? 1 : 0);
-        names.push_back(node == link.to ? network.nodes[node].name : "");
-    }
-    return {starts, ends, weights, marks, names};
+    std::vector<std::int64_t> marks;
+    const auto add_row = [&](std::uint32_t node, const std::string& end, double weight) {
+        starts.push_back(network.nodes[node].name);
+        ends.push_back(end);
+        weights.push_back(weight);
+        marks.push_back(end.empty() && changed[node] ? 1 : 0);
+    };
+    for (const std::uint32_t node : nodes) add_row(node, "", tic[node]);
+    for (const auto& [node, link] : rows) add_row(node, network.nodes[link.to].name, link.weight);
+    return {starts, ends, weights, marks};
 }
 
 struct BugPropagation {
@@ -96,10 +96,7 @@ struct BugPropagation {
 
     std::vector<bool> nodes_in_scope(const Graph& graph, std::vector<bool> changed) const {
         if (scope == Scope::all) changed.assign(changed.size(), true);
-        if (scope != Scope::impacted) return changed;
-        std::vector<std::uint32_t> ends = first_tests(graph.size());
-        std::erase_if(ends, [&](std::uint32_t node) { return !changed[node]; });
-        return reaching(graph, std::move(ends));
+        return scope == Scope::impacted ? reaching(graph, changed) : changed;
     }
 
     Answer run(Task& task) const {

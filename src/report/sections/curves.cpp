@@ -245,8 +245,10 @@ void add_curves(const Inquiry& inquiry, Document& document) {
     if (!results.read_details || inquiry.lineup.contenders.empty()) return;
     Section section{"Progress"};
     for (std::size_t table = 0; table < results.details.size(); ++table) {
-        for (const Drawing& drawing : results.details[table].drawings)
-            add_drawing(inquiry, table, drawing, section);
+        for (const Drawing& drawing : results.details[table].drawings) {
+            if (drawing.kind != Drawing::Kind::network)
+                add_drawing(inquiry, table, drawing, section);
+        }
     }
     document.sections.push_back(std::move(section));
 }

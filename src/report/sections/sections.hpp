@@ -23,6 +23,9 @@ void add_comparison(const Inquiry& inquiry, Document& document);
 /// What the study's detail tables say to draw.
 void add_curves(const Inquiry& inquiry, Document& document);
 
+/// A figure for each subject whose runs hold a network.
+void add_networks(const Inquiry& inquiry, Document& document);
+
 void add_sensitivity(const Inquiry& inquiry, Document& document);
 
 void add_correlations(const Inquiry& inquiry, Document& document);

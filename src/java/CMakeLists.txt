@@ -1,0 +1,15 @@
+find_package(LibArchive REQUIRED)
+sbstlab_layer(java USES sbstlab::suite sbstlab::release)
+target_link_libraries(sbstlab_java PRIVATE LibArchive::LibArchive Boost::program_options)
+
+# The runner of tests travels as source and is compiled on first use, so that building needs no JDK.
+file(GLOB runner_files CONFIGURE_DEPENDS runner/*.java)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runner_files})
+set(runner_sources "")
+foreach(file ${runner_files})
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    string(APPEND runner_sources "{\"${name}\", R\"java(${text})java\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT runner_sources.inc CONTENT "@runner_sources@" @ONLY)
+target_include_directories(sbstlab_java PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+/// The instructions that this layer tells apart, or that begin or end a range of them.
+namespace sbstlab::java::op {
+
+enum Code : std::uint8_t {
+    nop = 0,
+    iconst_0 = 3,
+    iconst_1 = 4,
+    bipush = 16,
+    sipush = 17,
+    ldc = 18,
+    ldc_w = 19,
+    ldc2_w = 20,
+    iload = 21,
+    aload = 25,
+    istore = 54,
+    astore = 58,
+    iadd = 96,
+    isub = 100,
+    imul = 104,
+    idiv = 108,
+    irem = 112,
+    ineg = 116,
+    ishl = 120,
+    ishr = 122,
+    iushr = 124,
+    iand = 126,
+    ior = 128,
+    ixor = 130,
+    iinc = 132,
+    ifeq = 153,
+    iflt = 155,
+    if_icmplt = 161,
+    if_acmpne = 166,
+    jump = 167,
+    jsr = 168,
+    ret = 169,
+    tableswitch = 170,
+    lookupswitch = 171,
+    getstatic = 178,
+    invokevirtual = 182,
+    invokeinterface = 185,
+    invokedynamic = 186,
+    create = 187,
+    newarray = 188,
+    anewarray = 189,
+    checkcast = 192,
+    instance_of = 193,
+    wide = 196,
+    multianewarray = 197,
+    ifnull = 198,
+    ifnonnull = 199,
+    jump_w = 200,
+    jsr_w = 201,
+};
+
+}  // namespace sbstlab::java::op

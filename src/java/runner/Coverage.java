@@ -1,0 +1,83 @@
+package sbstlab;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.IClassCoverage;
+import org.jacoco.core.analysis.IMethodCoverage;
+import org.jacoco.core.data.ExecutionData;
+import org.jacoco.core.data.ExecutionDataStore;
+
+/** Turns JaCoCo's probes into words: a method's feature id, or CLASS:LINE. */
+final class Coverage {
+    private static final int MOST_REMEMBERED = 50_000;
+    private static final ExecutionDataStore STORE = new ExecutionDataStore();
+    /** Tests often hit the same probes of a class, and JaCoCo reads the class for each analysis. */
+    private static final Map<List<Object>, String> REMEMBERED = new HashMap<>();
+    private static final Set<ProjectClass> UNPROBED = new HashSet<>();
+
+    private Coverage() {}
+
+    static synchronized boolean[] probes(long id, String name, int count) {
+        return STORE.get(id, name, count).getProbes();
+    }
+
+    static synchronized void cannotProbe(ProjectClass large) {
+        UNPROBED.add(large);
+    }
+
+    static synchronized void loaded(ProjectClass own) {
+        if (!UNPROBED.contains(own)) return;
+        for (int method : own.methods.values()) Guard.entered[method] = true;
+    }
+
+    /** What ran since the last call. */
+    static synchronized String take(Map<String, ProjectClass> classes) {
+        StringBuilder words = new StringBuilder();
+        for (ExecutionData data : STORE.getContents()) {
+            if (!data.hasHits()) continue;
+            boolean[] probes = data.getProbes();
+            BitSet hits = new BitSet(probes.length);
+            for (int i = 0; i < probes.length; ++i) hits.set(i, probes[i]);
+            List<Object> key = new ArrayList<>();
+            key.add(data.getId());
+            key.add(hits);
+            if (REMEMBERED.size() > MOST_REMEMBERED) REMEMBERED.clear();
+            words.append(REMEMBERED.computeIfAbsent(key, k -> analyze(classes.get(data.getName()))));
+            data.reset();
+        }
+        for (int method = 0; method < Guard.entered.length; ++method) {
+            if (Guard.entered[method]) words.append(method).append(' ');
+            Guard.entered[method] = false;
+        }
+        return words.toString();
+    }
+
+    private static String analyze(ProjectClass own) {
+        StringBuilder words = new StringBuilder();
+        try {
+            new Analyzer(STORE, result -> describe(result, own, words)).analyzeClass(own.bytes, "");
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return words.toString();
+    }
+
+    private static void describe(IClassCoverage result, ProjectClass own, StringBuilder words) {
+        for (IMethodCoverage method : result.getMethods()) {
+            if (method.getMethodCounter().getCoveredCount() == 0) continue;
+            words.append(own.methods.get(method.getName() + method.getDesc())).append(' ');
+        }
+        for (int line = result.getFirstLine(); line <= result.getLastLine(); ++line) {
+            if (result.getLine(line).getInstructionCounter().getCoveredCount() == 0) continue;
+            words.append(own.id).append(':').append(line).append(' ');
+        }
+    }
+}

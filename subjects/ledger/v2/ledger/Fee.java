@@ -1,0 +1,7 @@
+package ledger;
+
+public interface Fee {
+    Fee NONE = amount -> Money.ZERO;
+
+    Money on(Money amount);
+}
