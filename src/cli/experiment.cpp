@@ -22,6 +22,7 @@ std::filesystem::path find_spec(const std::filesystem::path& typed) {
 
 Experiment load_experiment(const Arguments& arguments) {
     const std::filesystem::path path = find_spec(arguments.operands.at(0));
+    if (path != arguments.operands[0]) log_line("the spec is {}", path.string());
     // The other overrides may name what the plugins bring.
     std::vector<std::string> others = arguments.all("set");
     const auto plugins = std::ranges::stable_partition(

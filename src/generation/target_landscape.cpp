@@ -5,21 +5,29 @@
 namespace sbstlab::generation {
 namespace {
 
-/// Coordinates count from here, where a signed type has its zero. Doubles are exact near it even if
-/// the gene has 64 bits.
-Word middle_of(const PackedGene& gene) { return gene.last - gene.last / 2; }
+/// Each value of a gene gets an interval of width 1 on its coordinate.
+struct Coding {
+    /// The value at 0, which is where a signed type has its zero. Doubles are exact near it even if
+    /// the gene has 64 bits.
+    Word middle;
+    Interval bounds;
+    std::uint32_t word;
+    std::uint32_t shift;
 
-/// Each value of a gene gets an interval of width 1. Without genes there is one idle coordinate.
-std::vector<Interval> bounds_of(const GenomeLayout& layout) {
-    constexpr double largest_integer = 0x1p63 - 1024;
-    std::vector<Interval> bounds;
-    bounds.reserve(layout.genes().size());
-    for (const PackedGene& gene : layout.genes()) {
-        const double end = static_cast<double>(gene.last - middle_of(gene)) + 1;
-        bounds.push_back({-static_cast<double>(middle_of(gene)),
-                          std::min(std::nextafter(end, 0), largest_integer)});
+    explicit Coding(const PackedGene& gene)
+        : middle(gene.last - gene.last / 2), word(gene.word), shift(gene.shift) {
+        // Rounded inwards, so that no point lies beyond the gene's values.
+        const auto below = static_cast<double>(middle);
+        bounds = {below > static_cast<long double>(middle) ? -std::nextafter(below, 0) : -below,
+                  std::nextafter(static_cast<double>(gene.last - middle + 1), 0)};
     }
-    if (bounds.empty()) bounds.push_back({0, 1});
+};
+
+/// Without genes there is one idle coordinate.
+std::vector<Interval> bounds_of(const GenomeLayout& layout) {
+    std::vector<Interval> bounds(std::max<std::size_t>(layout.genes().size(), 1), {0, 1});
+    std::ranges::transform(layout.genes(), bounds.begin(),
+                           [](const PackedGene& gene) { return Coding(gene).bounds; });
     return bounds;
 }
 
@@ -29,6 +37,7 @@ public:
         : Landscape(bounds_of(search.version().inputs().layout), 1),
           search_(search),
           layout_(search.version().inputs().layout),
+          codings_(layout_.genes().begin(), layout_.genes().end()),
           patience_(patience),
           cost_(cost) {}
 
@@ -40,7 +49,7 @@ public:
     }
 
     bool evaluate(std::span<const double> points, std::span<double> costs) override {
-        genomes_.assign(costs.size() * layout_.width(), 0);
+        genomes_.resize(costs.size() * layout_.width());
         for (std::size_t i = 0; i < costs.size(); ++i) {
             encode(&points[i * dimensions()], &genomes_[i * layout_.width()]);
         }
@@ -58,21 +67,20 @@ public:
 
 private:
     void encode(const double* point, Word* genome) const {
-        const Interval* bound = bounds().data();
-        for (const PackedGene& gene : layout_.genes()) {
-            const double x = bound++->clamp(*point++);
+        Word bits = 0;
+        for (const Coding& gene : codings_) {
+            const double x = gene.bounds.clamp(*point++);
             const auto whole = static_cast<std::int64_t>(x);
-            const Word middle = middle_of(gene);
-            // The bounds of a gene wider than a double's digits are rounded, perhaps outwards.
-            const std::int64_t offset = std::clamp(whole - (x < static_cast<double>(whole) ? 1 : 0),
-                                                   static_cast<std::int64_t>(-middle),
-                                                   static_cast<std::int64_t>(gene.last - middle));
-            genome[gene.word] |= (middle + offset) << gene.shift;
+            const Word offset = whole - (x < static_cast<double>(whole) ? 1 : 0);
+            // Genes fill each word from its lowest bit.
+            bits = (gene.shift == 0 ? 0 : bits) | (gene.middle + offset) << gene.shift;
+            genome[gene.word] = bits;
         }
     }
 
     Search& search_;
     const GenomeLayout& layout_;
+    std::vector<Coding> codings_;
     std::int64_t patience_;
     const TargetCost& cost_;
     std::vector<Word> genomes_;

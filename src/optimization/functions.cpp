@@ -23,11 +23,19 @@ SBSTLAB_CLONED double rastrigin(Point x) {
     });
 }
 
+/// Turns of the cosine for each unit of a coordinate.
+std::vector<double> griewank_frequencies() {
+    std::vector<double> frequencies(most_dimensions);
+    for (std::size_t i = 0; i < frequencies.size(); ++i) {
+        frequencies[i] = 1 / (2 * std::numbers::pi * std::sqrt(i + 1));
+    }
+    return frequencies;
+}
+
 SBSTLAB_CLONED double griewank(Point x) {
+    static const std::vector<double> frequencies = griewank_frequencies();
     const double cosines = product_of(x.size(), [&](Chunk at) SBSTLAB_INLINE {
-        const Lanes i = at.places() + 1;
-        const Lanes roots{std::sqrt(i[0]), std::sqrt(i[1]), std::sqrt(i[2]), std::sqrt(i[3])};
-        return 1 - 2 * portable::sin_pi_squared(at(x.data()) / (2 * std::numbers::pi * roots));
+        return 1 - 2 * portable::sin_pi_squared(at(x.data()) * at(frequencies.data()));
     });
     return dot(x.data(), x.data(), x.size()) / 4000 + (1 - cosines);
 }

@@ -10,6 +10,8 @@
 
 namespace sbstlab::optimization {
 
+inline constexpr std::int64_t most_dimensions = 100'000;
+
 /// A function to minimise, which a spec names as a subject.
 struct Objective {
     std::string name;

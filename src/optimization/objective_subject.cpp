@@ -11,7 +11,6 @@ namespace sbstlab::optimization {
 namespace {
 
 constexpr std::int64_t usual_dimensions = 30;
-constexpr std::int64_t most_dimensions = 100'000;
 constexpr std::int64_t most_rotated_dimensions = 1000;
 /// Keeps squares and sums of coordinates finite, and their sines accurate.
 constexpr double furthest_bound = 1e12;

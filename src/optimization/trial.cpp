@@ -12,7 +12,7 @@ std::vector<Metric> trial_metrics() {
     using enum Metric::Better;
     return {
         {"best", real, lower, "The least value found", true},
-        {"solved", flag, higher, "Whether that is within `precision` of the optimum", true},
+        {"solved", flag, higher, "Whether that is within `precision` of the optimum"},
         {"evaluations_to_precision", count, lower, "Evaluations until it was", true, "solved"},
         {"seconds_to_precision", real, lower, "CPU time until it was; needs `timing: exclusive`",
          true, "solved", true},

@@ -16,8 +16,8 @@ struct BacteriaOptions {
     enum class Health { last, sum };
 
     std::int64_t population = 50;
-    std::int64_t chemotaxis = 100;
-    std::int64_t reproductions = 4;
+    std::int64_t chemotaxis = 10;
+    std::int64_t reproductions = 100;
     double first_step = 0.1;
     double last_step = 1e-6;
     Decay decay = Decay::geometric;

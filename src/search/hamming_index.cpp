@@ -13,9 +13,11 @@ std::size_t HammingIndex::bucket(const Word* genome, std::size_t bit_class) cons
     constexpr Word golden = 0x9e3779b97f4a7c15;
     Word hash = bit_class;
     for (std::size_t i = 0; i < width_; ++i) {
-        hash = (std::rotl(hash, 29) ^ (genome[i] & masks_[bit_class])) * golden;
+        // No word waits for the one before it.
+        const Word mixed = (genome[i] & masks_[bit_class]) * (golden + 2 * i);
+        hash += mixed ^ (mixed >> 32);
     }
-    return hash >> (std::countl_zero(heads_.size()) + 1);
+    return (hash * golden) >> (std::countl_zero(heads_.size()) + 1);
 }
 
 bool HammingIndex::is_near(const Word* a, const Word* b) const {

@@ -46,10 +46,6 @@ struct Chunk {
         if (count == lane_count) return lanes;
         return Lanes{lanes[0], count > 1 ? lanes[1] : rest, count > 2 ? lanes[2] : rest, rest};
     }
-
-    SBSTLAB_INLINE Lanes places() const {
-        return static_cast<double>(static_cast<std::int64_t>(first)) + Lanes{0, 1, 2, 3};
-    }
 };
 
 template <class Visit>

@@ -1,59 +1,75 @@
 #include "search/network.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "search/portable_math.hpp"
+#include "search/lanes.hpp"
 
 namespace sbstlab {
 namespace {
 
-/// Four rows at a time, so that each load of a sum or an error serves four products.
+/// Rows are taken four at a time for all units, so that each is fetched from memory once.
 constexpr std::size_t rows_at_once = 4;
 
-/// sums = the weighted rows, plus the bias that follows their weights.
+/// A unit has a weight for each of `count` rows and then a bias. Gives each unit's sums.
 SBSTLAB_CLONED void weigh_rows(const SampleRows& rows, std::size_t count, const double* weights,
-                               double* sums) {
+                               std::size_t units, double* all_sums) {
     const std::size_t size = rows.samples;
-    std::fill_n(sums, size, weights[count]);
-    std::size_t row = 0;
-    for (; row + rows_at_once <= count; row += rows_at_once) {
-        const double* const x = rows[row];
-        const std::array w{weights[row], weights[row + 1], weights[row + 2], weights[row + 3]};
-        for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
-            at.store(sums, at(sums) + ((w[0] * at(x) + w[1] * at(x + size)) +
-                                       (w[2] * at(x + 2 * size) + w[3] * at(x + 3 * size))));
-        });
+    for (std::size_t row = 0; row == 0 || row < count; row += rows_at_once) {
+        for (std::size_t unit = 0; unit < units; ++unit) {
+            const double* const own = weights + unit * (count + 1);
+            double* const sums = all_sums + unit * size;
+            if (row == 0) std::fill_n(sums, size, own[count]);
+            if (row + rows_at_once > count) {
+                for (std::size_t i = row; i < count; ++i) add_scaled(sums, own[i], rows[i], size);
+                continue;
+            }
+            const double* const x = rows[row];
+            const std::array w{own[row], own[row + 1], own[row + 2], own[row + 3]};
+            for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
+                at.store(sums, at(sums) + ((w[0] * at(x) + w[1] * at(x + size)) +
+                                           (w[2] * at(x + 2 * size) + w[3] * at(x + 3 * size))));
+            });
+        }
     }
-    for (; row < count; ++row) add_scaled(sums, weights[row], rows[row], size);
 }
 
-/// The gradient for the weights and the bias of weigh_rows, given that for its sums.
-SBSTLAB_CLONED void blame_rows(const SampleRows& rows, std::size_t count, const double* errors,
-                               double* gradient) {
+/// The gradient for the weights of weigh_rows, given that for its sums.
+SBSTLAB_CLONED void blame_rows(const SampleRows& rows, std::size_t count, const double* all_errors,
+                               std::size_t units, double* gradient) {
     const std::size_t size = rows.samples;
-    std::size_t row = 0;
-    for (; row + rows_at_once <= count; row += rows_at_once) {
-        const double* const x = rows[row];
-        Lanes sums[rows_at_once]{};
-        for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
+    for (std::size_t row = 0; row <= count; row += rows_at_once) {
+        for (std::size_t unit = 0; unit < units; ++unit) {
+            const double* const errors = all_errors + unit * size;
+            double* const own = gradient + unit * (count + 1);
+            if (row + rows_at_once > count) {
+                for (std::size_t i = row; i < count; ++i) own[i] = dot(errors, rows[i], size);
+                own[count] = sum_of(size, [&](Chunk at) SBSTLAB_INLINE { return at(errors); });
+                continue;
+            }
+            const double* const x = rows[row];
+            Lanes sums[rows_at_once]{};
+            for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
 #pragma GCC unroll 4
-            for (std::size_t i = 0; i < rows_at_once; ++i) sums[i] += at(errors) * at(x + i * size);
-        });
+                for (std::size_t i = 0; i < rows_at_once; ++i) {
+                    sums[i] += at(errors) * at(x + i * size);
+                }
+            });
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < rows_at_once; ++i) gradient[row + i] = total(sums[i]);
+            for (std::size_t i = 0; i < rows_at_once; ++i) own[row + i] = total(sums[i]);
+        }
     }
-    for (; row < count; ++row) gradient[row] = dot(errors, rows[row], size);
-    gradient[count] = sum_of(size, [&](Chunk at) SBSTLAB_INLINE { return at(errors); });
 }
 
+/// Lambert's continued fraction, which is within 0.0001 of tanh until it reaches 1 at 4.97.
 SBSTLAB_CLONED void apply_tanh(std::span<double> sums) {
-    double* const x = sums.data();
-    for_each_chunk(sums.size(), [&](Chunk at) SBSTLAB_INLINE {
-        // Twice the sum, held between -40 and 40, beyond which tanh is -1 or 1.
-        const Lanes twice = magnitude(at(x) + 20) - magnitude(at(x) - 20);
-        const Lanes grown = portable::bounded_expm1(twice);
-        at.store(x, grown / (grown + 2));
+    constexpr double reach = 4.97;
+    for_each_chunk(sums.size(), [all = sums.data()](Chunk at) SBSTLAB_INLINE {
+        const Lanes x = 0.5 * (magnitude(at(all) + reach) - magnitude(at(all) - reach));
+        const Lanes s = x * x;
+        at.store(all, x * (135135 + s * (17325 + s * (378 + s))) /
+                          (135135 + s * (62370 + s * (3150 + s * 28))));
     });
 }
 
@@ -80,11 +96,9 @@ Network::Network(std::size_t inputs, std::size_t hidden, Random& random)
 std::span<const double> Network::predict(const SampleRows& inputs) {
     activity_.resize(hidden_, inputs.samples);
     outputs_.resize(inputs.samples);
-    for (std::size_t unit = 0; unit < hidden_; ++unit) {
-        weigh_rows(inputs, inputs_, &weights_[first_weight(unit)], activity_[unit]);
-    }
+    weigh_rows(inputs, inputs_, weights_.data(), hidden_, activity_[0]);
     apply_tanh(activity_.cells);
-    weigh_rows(activity_, hidden_, &weights_[first_weight(hidden_)], outputs_.data());
+    weigh_rows(activity_, hidden_, &weights_[first_weight(hidden_)], 1, outputs_.data());
     return outputs_;
 }
 
@@ -92,11 +106,11 @@ void Network::find_gradient(const SampleRows& inputs, std::span<const double> wa
     predict(inputs);
     std::vector<double>& errors = outputs_;
     std::ranges::transform(outputs_, wanted, errors.begin(), std::minus());
-    blame_rows(activity_, hidden_, errors.data(), &gradient_[first_weight(hidden_)]);
+    blame_rows(activity_, hidden_, errors.data(), 1, &gradient_[first_weight(hidden_)]);
     for (std::size_t unit = 0; unit < hidden_; ++unit) {
         pass_back(activity_[unit], weights_[first_weight(hidden_) + unit], errors);
-        blame_rows(inputs, inputs_, activity_[unit], &gradient_[first_weight(unit)]);
     }
+    blame_rows(inputs, inputs_, activity_[0], hidden_, gradient_.data());
 }
 
 void Network::train(const SampleRows& inputs, std::span<const double> wanted, std::int64_t epochs) {

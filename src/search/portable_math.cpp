@@ -4,14 +4,33 @@
 #include <cmath>
 
 namespace sbstlab::portable {
+namespace {
 
-double exp(double x) {
-    double result = 0;
-    if (x > -700) bounded_expm1(std::min(x, 700.0), &result);
-    return result;
+/// e^x as a power of two, and what e^x has beyond that. |x| is held to 700.
+std::pair<double, double> split_exp(double x) {
+    constexpr auto coefficients = series<14>(1, [](double k) { return 1 / (k + 1); });
+    // ln 2 in two parts, of which the first has so few bits that its multiples are exact.
+    constexpr double coarse = 0x1.62e42feep-1;
+    constexpr double fine = 0x1.a39ef35793c76p-33;
+    x = std::clamp(x, -700.0, 700.0);
+    const double shifted = x * std::numbers::log2e + rounder;
+    const double doublings = shifted - rounder;
+    const double rest = (x - doublings * coarse) - doublings * fine;
+    const auto power = std::bit_cast<double>((std::bit_cast<std::uint64_t>(shifted) + 1023) << 52);
+    return {power, power * (rest * polynomial(coefficients, rest))};
 }
 
-double expm1(double x) { return bounded_expm1(std::clamp(x, -700.0, 700.0)); }
+}  // namespace
+
+double exp(double x) {
+    const auto [power, beyond] = split_exp(x);
+    return x > -700 ? beyond + power : 0;
+}
+
+double expm1(double x) {
+    const auto [power, beyond] = split_exp(x);
+    return beyond + (power - 1);
+}
 
 double log(double x) {
     constexpr auto twice_artanh = series<12>(2, [](double k) { return (2 * k - 1) / (2 * k + 1); });

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <numbers>
-#include <type_traits>
 
 #include "core/random.hpp"
 #include "search/lanes.hpp"
@@ -46,23 +45,6 @@ SBSTLAB_INLINE inline Real sin_pi_squared(Real x) {
     const Real rest = x - ((x + rounder) - rounder);
     const Real sine = rest * polynomial(coefficients, rest * rest);
     return sine * sine;
-}
-
-/// e^x - 1, for |x| up to 700. `plus_one` gets e^x.
-template <class Real>
-SBSTLAB_INLINE inline Real bounded_expm1(Real x, Real* plus_one = nullptr) {
-    using Bits = std::conditional_t<std::is_same_v<Real, double>, std::uint64_t, LaneBits>;
-    constexpr auto coefficients = series<14>(1, [](double k) { return 1 / (k + 1); });
-    // ln 2 in two parts, of which the first has so few bits that its multiples are exact.
-    constexpr double coarse = 0x1.62e42feep-1;
-    constexpr double fine = 0x1.a39ef35793c76p-33;
-    const Real shifted = x * std::numbers::log2e + rounder;
-    const Real doublings = shifted - rounder;
-    const Real rest = (x - doublings * coarse) - doublings * fine;
-    const auto power = __builtin_bit_cast(Real, (__builtin_bit_cast(Bits, shifted) + 1023) << 52);
-    const Real beyond = power * (rest * polynomial(coefficients, rest));
-    if (plus_one != nullptr) *plus_one = beyond + power;
-    return beyond + (power - 1);
 }
 
 double exp(double x);

@@ -7,7 +7,8 @@ namespace {
 
 struct ForagingOptions {
     /// The step shrinks to 1 within the usual patience.
-    BacteriaOptions bacteria{.population = 100, .chemotaxis = 5, .last_step = 1e-20};
+    BacteriaOptions bacteria{
+        .population = 100, .chemotaxis = 5, .reproductions = 4, .last_step = 1e-20};
     ApproachOptions approach;
     std::int64_t patience = usual_patience;
 

@@ -79,6 +79,9 @@ std::vector<Metric> headline_metrics(const std::vector<Metric>& known) {
     std::vector<Metric> metrics;
     std::ranges::copy_if(known, std::back_inserter(metrics), &Metric::headline);
     if (metrics.empty()) metrics.push_back(known.front());
+    // A study that declares a quality first, such as the least value found, means that to lead.
+    if (metrics.front().censored_unless.empty() && metrics.front().kind == Metric::Kind::real)
+        return metrics;
     std::ranges::stable_partition(metrics,
                                   [](const Metric& m) { return !m.censored_unless.empty(); });
     std::ranges::stable_partition(metrics, [](const Metric& m) {

@@ -22,7 +22,10 @@ std::string tick_text(double value) {
     const double size = std::abs(value);
     if (size >= 1e6 && size < 1e9) return fmt::format("{:.8g}M", value / 1e6);
     if (size >= 1e3 && size < 1e6) return fmt::format("{:.8g}k", value / 1e3);
-    return fmt::format("{:.8g}", value + 0.0);
+    if (size == 0 || (size >= 1e-3 && size < 1e3)) return fmt::format("{:.8g}", value + 0.0);
+    // 1e-6 rather than 1e-06, and 1e-4 rather than 0.0001: neighbouring ticks need the room.
+    const double exponent = std::floor(std::log10(size) + 1e-9);
+    return fmt::format("{:.8g}e{:.0f}", value / std::pow(10, exponent), exponent);
 }
 
 std::vector<double> round_ticks(double low, double high, double least_step) {

@@ -21,8 +21,9 @@ public:
     void include(double value);
     /// So is an axis whose values span more than two decades, or more than five and include zero.
     bool logarithmic() const {
-        return low_ >= 0 && high_ > (low_ > 0 ? 1e2 : 1e5) * least_positive_;
+        return !is_linear_ && low_ >= 0 && high_ > (low_ > 0 ? 1e2 : 1e5) * least_positive_;
     }
+    void keep_linear() { is_linear_ = true; }
     /// Where to draw a value. On a logarithmic axis zero stands at the bottom, under its own tick.
     double position(double value) const;
     /// For axis "x", "y" or "cb".
@@ -32,6 +33,7 @@ private:
     double low_ = HUGE_VAL;
     double high_ = -HUGE_VAL;
     double least_positive_ = HUGE_VAL;
+    bool is_linear_ = false;
 };
 
 /// A literal in which gnuplot finds no escapes, macros or backquoted commands.

@@ -20,6 +20,10 @@ std::vector<LinePanel::Point> with_corners(const std::vector<LinePanel::Point>& 
     return corners;
 }
 
+bool is_falling(const std::vector<LinePanel::Point>& points) {
+    return !points.empty() && points.back().y.value < points.front().y.value;
+}
+
 void draw_series(Canvas& canvas, const LinePanel& panel, const Scale& across, const Scale& up,
                  bool bands) {
     for (std::size_t i = 0; i < panel.series.size(); ++i) {
@@ -162,6 +166,10 @@ Figure line_figure(std::span<const LinePanel> panels, const Names& legend) {
                 for (const double value : {y.value, y.low, y.high}) up.include(value);
             }
         }
+        // Convergence is a line on a logarithmic y, but a cliff if x is logarithmic as well.
+        if (panel.style == LinePanel::Style::steps && up.logarithmic() &&
+            std::ranges::any_of(panel.series, is_falling))
+            across.keep_linear();
         canvas.start_panel(i, panel.title);
         const int room = std::max(1, canvas.plot_width() / (label_width(panel.categories) + 6));
         canvas.command("{}\n{}\nset grid xtics ytics {}",
