@@ -47,11 +47,19 @@ public:
     }
 
 private:
-    /// A miss without a distance holds the bits of a NaN.
+    /// Distances above half the penalty share the other half by their order of magnitude, so that
+    /// they still guide. A miss without a distance holds the bits of a NaN.
     double counted(double distance) const {
-        const double capped = distance < options_.penalty ? distance : options_.penalty;
-        return options_.normalise == PathCostOptions::Normalise::none ? capped
-                                                                      : capped / (capped + 1);
+        if (const double half = options_.penalty / 2; !(distance <= half)) {
+            const auto above = [&](double x) {
+                return static_cast<double>(std::bit_cast<std::int64_t>(x) -
+                                           std::bit_cast<std::int64_t>(half));
+            };
+            distance = distance < HUGE_VAL ? half + half * (above(distance) / above(HUGE_VAL))
+                                           : options_.penalty;
+        }
+        return options_.normalise == PathCostOptions::Normalise::none ? distance
+                                                                      : distance / (distance + 1);
     }
 
     /// AL, and the distances of the `level` - 1 predicates that follow the first to fail.

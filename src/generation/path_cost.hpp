@@ -14,7 +14,7 @@ struct PathCostOptions {
     Approach approach = Approach::count;
     Distances distances = Distances::all;
     Normalise normalise = Normalise::none;
-    /// Above any difference of 32-bit numbers.
+    /// Half of it is above any difference of 32-bit numbers.
     double penalty = 1e10;
 
     void declare(Declaration& d) {
@@ -27,7 +27,7 @@ struct PathCostOptions {
         d.choice("normalise", normalise, {"none", "ratio"},
                  "A branch distance d counts as it is, or as d/(d+1)");
         d.real("penalty", penalty, 1, 1e290,
-               "The distance of a predicate not reached, and the most of any");
+               "The distance of a predicate not reached; one that is reached counts less");
     }
 };
 

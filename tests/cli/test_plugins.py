@@ -14,7 +14,7 @@ BOWL = """
 #include "my floor.hpp"
 static const sbstlab::optimization::ObjectiveRegistration bowl({
     .name = "bowl",
-    .value = [](std::span<const double> x) { return x[1] < 0 ? 0.0 / 0.0 : x[0] * x[0] + floor_of; },
+    .value = [](std::span<const double> x) { return x[1] < 0 ? 0.0 / 0 : x[0] * x[0] + floor_of; },
     .bounds = {{2, 3}, {-1, 1}}});
 """
 

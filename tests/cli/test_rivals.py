@@ -42,7 +42,7 @@ def test_the_surrogate_executes_a_fifth_and_its_training_pays(sbstlab, tmp_path)
 
 @pytest.fixture
 def three_ifs(tmp_path):
-    """Its first feasible path is true, true, false. The two infeasible ones have a == 5 and a < 3."""
+    """The first feasible path is true, true, false. Both infeasible ones have a == 5, a < 3."""
     code = """int f(int a, int b) {
         int r = 0;
         if (a == 5) r += 1;
@@ -81,6 +81,4 @@ def test_real_coded_methods_home_in_on_one_value_of_a_wide_range(sbstlab, tmp_pa
     code = "int f(long a) { return a == -123456789 ? 1 : 0; }"
     methods = "[abc, iag-abc, {method: bacterial-foraging, reproductions: 12}, random]"
     runs = generate(sbstlab, write_subject(tmp_path / "s", code), methods, "seeds: 1")
-    assert [run["solved"] for run in runs[2:]] == [1, 0]
-    methods = "[{method: abc, penalty: 1e30}, {method: iag-abc, penalty: 1e30}]"
-    assert all(run["solved"] for run in generate(sbstlab, tmp_path / "s", methods, "seeds: 1"))
+    assert [run["solved"] for run in runs] == [1, 1, 1, 0]

@@ -105,7 +105,7 @@ TEST(RealGa, CrossoverKeepsTheSumOfEachPair) {
     for (const auto crossover : {arithmetic, single_point, uniform}) {
         Recorder landscape(71, 1, flat);
         Random random(3);
-        const RealEvolutionOptions options{{.population = 40, .elitism = 0}, {}, crossover};
+        const RealEvolutionOptions options{{.population = 400, .elitism = 0}, {}, crossover};
         RealEvolution evolution(landscape, options, random);
         evolution.start();
         evolution.measure_fitness();
@@ -113,7 +113,7 @@ TEST(RealGa, CrossoverKeepsTheSumOfEachPair) {
         evolution.cross(1.0);
         evolution.evaluate();
         std::size_t changed = 0;
-        for (std::size_t i = 0; i < 40; ++i) {
+        for (std::size_t i = 0; i < 400; ++i) {
             const Coordinates& child = landscape.seen[1][i];
             const Coordinates& own = landscape.seen[0][evolution.parents()[i]];
             const Coordinates& other = landscape.seen[0][evolution.parents()[i ^ 1]];
@@ -124,7 +124,7 @@ TEST(RealGa, CrossoverKeepsTheSumOfEachPair) {
                           crossover != arithmetic || own == other);
             }
         }
-        EXPECT_NEAR(changed / (40.0 * 71), crossover == arithmetic ? 1 : 0.5, 0.15);
+        EXPECT_NEAR(changed / (400.0 * 71), crossover == arithmetic ? 1 : 0.5, 0.06);
     }
 }
 
