@@ -1,7 +1,6 @@
 #include "generation/function_subject.hpp"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_invoke.h>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -10,10 +9,6 @@
 
 namespace sbstlab::generation {
 namespace {
-
-/// Where a frozen subject keeps what would otherwise be built or looked up.
-constexpr const char* frozen_folder = ".built";
-constexpr std::size_t inputs_to_trace = 100;
 
 /// A target is known to be feasible if one of these inputs covers it.
 std::vector<bool> targets_covered_by(const Version& version, const std::vector<InputCells>& tests) {
@@ -28,17 +23,6 @@ std::vector<bool> targets_covered_by(const Version& version, const std::vector<I
         for (const std::uint32_t target : test.targets) covered[target] = true;
     }
     return covered;
-}
-
-std::vector<std::vector<bool>> trace_all(const Version& version, std::span<const Word> genomes,
-                                         const Limits& limits, CallPatterns& patterns) {
-    std::vector<std::vector<bool>> reached;
-    for (std::size_t at = 0; at < genomes.size(); at += version.genome_width()) {
-        limits.check();
-        version.trace(&genomes[at], limits,
-                      [&](auto events) { reached.push_back(patterns.add_trace(events)); });
-    }
-    return reached;
 }
 
 Budget read_recipe_budget(const std::optional<Value>& given) {
@@ -68,7 +52,7 @@ FunctionSubject::FunctionSubject(Manifest manifest, const Environment& environme
     read_old_tests(environment);
     if (manifest_.feasible) {
         auto witnesses = read_test_file(*manifest_.feasible, "feasible.csv", current_->inputs());
-
+        lists_feasible_targets_ = true;
         feasible_ = targets_covered_by(*current_, witnesses);
         if (previous_) {
             follow_renames(current_->inputs(), previous_->inputs(), witnesses);
@@ -83,17 +67,10 @@ void FunctionSubject::open_versions(const Environment& environment) {
                               : Version::build(manifest_, is_previous, environment);
         return std::make_unique<Version>(std::move(built), manifest_, is_previous, environment);
     };
-    // If both versions are at fault, the message is always about the current one.
-    std::exception_ptr previous_error;
-    tbb::parallel_invoke([&] { current_ = open(false); },
-                         [&] {
-                             try {
-                                 if (manifest_.previous) previous_ = open(true);
-                             } catch (const InputError&) {
-                                 previous_error = std::current_exception();
-                             }
-                         });
-    if (previous_error) std::rethrow_exception(previous_error);
+    open_both([&] { current_ = open(false); },
+              [&] {
+                  if (manifest_.previous) previous_ = open(true);
+              });
     digest_.add(current_->built().digest);
     if (!previous_) return;
     const std::string rate =
@@ -147,16 +124,6 @@ void FunctionSubject::freeze(const std::filesystem::path& folder) const {
     if (previous_) previous_->built().save(folder / frozen_folder / "previous");
 }
 
-std::optional<Problem> FunctionSubject::previous() const {
-    if (!previous_) return std::nullopt;
-    return Problem{*previous_, previously_feasible_};
-}
-
-std::shared_ptr<const OldTests> FunctionSubject::old_tests(const Run& run) const {
-    return old_tests_.get(Digest().add(run.subject_name).add(recipe_ ? run.seed : 0),
-                          [&] { return make_old_tests(run); });
-}
-
 OldTests FunctionSubject::make_old_tests(const Run& run) const {
     std::vector<InputCells> tests = given_tests_;
     OldTests old;
@@ -174,33 +141,6 @@ OldTests FunctionSubject::make_old_tests(const Run& run) const {
     if (previous_) follow_renames(previous_->inputs(), current_->inputs(), tests);
     append_genomes(current_->inputs(), tests, old.genomes);
     return old;
-}
-
-std::shared_ptr<const CallAnalysis> FunctionSubject::call_analysis(const Run& run,
-                                                                   Repeat repeat) const {
-    const std::int64_t seed = given_tests_.empty() ? run.seed : 0;
-    return analyses_.get(
-        Digest().add(run.subject_name).add(seed).add(static_cast<int>(repeat)), [&] {
-            const auto old = old_tests(run);
-            const Version& before = previous_ ? *previous_ : *current_;
-            CallAnalysis analysis;
-            CallPatterns previous_patterns(before.description().functions.size(), repeat);
-            analysis.reached =
-                trace_all(before, old->previous_genomes, run.limits, previous_patterns);
-            analysis.previous_calls = previous_patterns.calls();
-
-            std::vector<Word> genomes = old->genomes;
-            if (genomes.empty()) {
-                Random random = run.shared_random("traced inputs");
-                genomes.resize(inputs_to_trace * current_->genome_width());
-                current_->inputs().layout.randomise(genomes, random);
-            }
-            CallPatterns patterns(current_->description().functions.size(), repeat);
-            trace_all(*current_, genomes, run.limits, patterns);
-            analysis.calls = patterns.calls();
-            analysis.distinct_patterns = patterns.distinct_patterns();
-            return analysis;
-        });
 }
 
 }  // namespace sbstlab::generation

@@ -22,7 +22,7 @@ Registration add_generator(Generator generator) {
     const About about = generator.about;
     const Generator& kept = generators()[about.name] = std::move(generator);
     const auto run_once = [&kept](const Run& run) {
-        const auto& subject = dynamic_cast<const FunctionSubject&>(run.subject);
+        const auto& subject = dynamic_cast<const CodeSubject&>(run.subject);
         Search search(subject.current(), run.budget,
                       options_from<StudyOptions>(run.study_settings).stop, run.limits);
         Random random = run.random();

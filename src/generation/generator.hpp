@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/registry.hpp"
-#include "generation/function_subject.hpp"
+#include "generation/code_subject.hpp"
 
 namespace sbstlab::generation {
 
@@ -17,7 +17,7 @@ struct Task {
     Random& random;
     /// Both null for a search outside a run, which has no earlier version to draw on.
     const Run* run = nullptr;
-    const FunctionSubject* subject = nullptr;
+    const CodeSubject* subject = nullptr;
 };
 
 struct About {

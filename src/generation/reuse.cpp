@@ -4,7 +4,7 @@
 
 namespace sbstlab::generation {
 
-Changes compare_versions(const FunctionSubject& subject, const CallAnalysis& calls,
+Changes compare_versions(const CodeSubject& subject, const CallAnalysis& calls,
                          const AnalysisOptions& options) {
     const auto& functions = subject.current().version.description().functions;
     if (!subject.previous()) return Changes::none(functions.size());

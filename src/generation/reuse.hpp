@@ -54,7 +54,7 @@ struct ReuseOptions {
     }
 };
 
-Changes compare_versions(const FunctionSubject& subject, const CallAnalysis& calls,
+Changes compare_versions(const CodeSubject& subject, const CallAnalysis& calls,
                          const AnalysisOptions& options);
 
 /// The old tests to reuse, by index. Those that reach a more critical similar function come first.

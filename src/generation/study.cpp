@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "generation/generator.hpp"
-#include "program/input_text.hpp"
 #include "program/whole/runner.hpp"
 
 namespace sbstlab::generation {
@@ -68,8 +67,8 @@ std::vector<DetailColumn> test_rows(const Search& search) {
     std::vector<double> coverage;
     std::size_t covered = 0;
     for (const ArchivedTest& test : search.tests()) {
-        inputs.push_back(to_json(version.inputs(),
-                                 &search.test_genomes()[inputs.size() * version.genome_width()]));
+        inputs.push_back(
+            version.show(&search.test_genomes()[inputs.size() * version.genome_width()]));
         evaluations.push_back(test.evaluation);
         generations.push_back(test.generation);
         covered += test.targets.size();
@@ -86,20 +85,23 @@ std::vector<DetailColumn> finding_rows(const Search& search) {
     for (const FoundFault& fault : search.faults()) {
         kinds.push_back(finding_name(fault.finding));
         places.push_back(search.version().place(fault.finding.site));
-        inputs.push_back(to_json(search.version().inputs(), fault.genome.data()));
+        inputs.push_back(search.version().show(fault.genome.data()));
         evaluations.push_back(fault.evaluation);
     }
     return {std::move(kinds), std::move(places), std::move(inputs), std::move(evaluations)};
 }
 
-std::vector<ShippedSubject> shipped_functions(const Environment& environment) {
+std::vector<ShippedSubject> shipped_code(const Environment& environment) {
     std::vector<ShippedSubject> subjects;
     std::error_code none_shipped;
     for (const auto& entry :
          std::filesystem::directory_iterator(environment.shipped_subjects, none_shipped)) {
-        if (subject_kind(entry.path(), environment) != SubjectKind::function) continue;
+        const SubjectKind kind = subject_kind(entry.path(), environment);
+        if (kind == SubjectKind::other) continue;
         subjects.push_back(
-            {entry.path().filename(), read_manifest(entry.path(), environment).summary});
+            {entry.path().filename(), kind == SubjectKind::program
+                                          ? read_program_manifest(entry.path(), environment).summary
+                                          : read_manifest(entry.path(), environment).summary});
     }
     std::ranges::sort(subjects, {}, &ShippedSubject::name);
     return subjects;
@@ -107,26 +109,25 @@ std::vector<ShippedSubject> shipped_functions(const Environment& environment) {
 
 const Registration generation_study(Study{
     .name = study_name,
-    .summary = "Search for inputs that cover the branches or paths of a C function",
+    .summary = "Search for inputs that cover the branches or paths of a C function or program",
     .metrics = generation_metrics(),
     .details = generation_details(),
     .parameters = parameters_of<StudyOptions>(),
     .default_budget = usual_budget,
     .layers = {"core", "release", "search", "probe", "instrument", "program", "generation"},
-    .shipped = shipped_functions,
+    .shipped = shipped_code,
     .open = [](const SubjectEntry& entry, const Environment& environment) {
-        return std::make_shared<FunctionSubject>(read_manifest(entry.folder, environment),
-                                                 environment);
+        return open_code_subject(entry.folder, environment);
     }});
 
 }  // namespace
 
-Record make_record(const Search& search, const FunctionSubject& subject) {
+Record make_record(const Search& search, const CodeSubject& subject) {
     const auto number = [](auto value) { return static_cast<double>(value); };
     const std::size_t targets = search.version().targets().size();
     const std::size_t feasible = std::ranges::count(subject.current().is_feasible, true);
     const auto if_listed = [&](double value) {
-        return subject.manifest().feasible ? value : not_applicable;
+        return subject.lists_feasible_targets() ? value : not_applicable;
     };
     const Search::Reuse& reuse = search.reuse();
     const auto if_reusing = [&](double value) {

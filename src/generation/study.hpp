@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generation/function_subject.hpp"
+#include "generation/code_subject.hpp"
 
 namespace sbstlab::generation {
 
@@ -14,6 +14,6 @@ struct StudyOptions {
     }
 };
 
-Record make_record(const Search& search, const FunctionSubject& subject);
+Record make_record(const Search& search, const CodeSubject& subject);
 
 }  // namespace sbstlab::generation

@@ -34,13 +34,13 @@ struct landlock {
 
 /* Forbids all that this kernel's version can. */
 static inline struct landlock start_landlock(void) {
-    const long version = SYSTEM(landlock_create_ruleset, 0, 0, 1);
+    const long version = SYSTEM(landlock_create_ruleset, 0L, 0L, 1L);
     if (version < 0) return (struct landlock){version, 0};
     const uint64_t files = (version >= 3 ? MAY_TRUNCATE << 1 : MAY_MOVE << (version - 1)) - 1;
     const uint64_t files_network_and_scopes[] = {files, version >= 4 ? 3 : 0, version >= 6 ? 3 : 0};
-    return (struct landlock){
-        SYSTEM(landlock_create_ruleset, files_network_and_scopes, sizeof files_network_and_scopes),
-        files};
+    return (struct landlock){SYSTEM(landlock_create_ruleset, files_network_and_scopes,
+                                    sizeof files_network_and_scopes, 0),
+                             files};
 }
 
 /* A path that does not exist is passed over. */
@@ -50,16 +50,16 @@ static inline void allow_path(struct landlock landlock, const char* path, uint64
         int32_t file;
     } rule = {rights & landlock.known_rights, (int32_t)SYSTEM(open, path, O_PATH)};
     if (rule.file < 0) return;
-    if (SYSTEM(landlock_add_rule, landlock.rules, 1, &rule) < 0) {
+    if (SYSTEM(landlock_add_rule, landlock.rules, 1L, &rule, 0L) < 0) {
         /* It is no folder. */
         rule.rights &= MAY_WRITE_FILES | MAY_READ_FILES | MAY_TRUNCATE;
-        SYSTEM(landlock_add_rule, landlock.rules, 1, &rule);
+        SYSTEM(landlock_add_rule, landlock.rules, 1L, &rule, 0L);
     }
     SYSTEM(close, rule.file);
 }
 
 static inline long enforce_landlock(struct landlock landlock) {
-    SYSTEM(prctl, PR_SET_NO_NEW_PRIVS, 1);
+    SYSTEM(prctl, PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
     const long result = SYSTEM(landlock_restrict_self, landlock.rules, 0);
     SYSTEM(close, landlock.rules);
     return result;

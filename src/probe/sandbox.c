@@ -18,6 +18,9 @@
 
 #include "probe/batch.h"
 
+#define SYSTEM(name, ...) syscall(SYS_##name, __VA_ARGS__)
+#include "probe/landlock.h"
+
 /* clang-format off */
 static const char* const harmless_calls[] = {
     "read", "readv", "pread64", "write", "writev", "lseek", "close", "dup", "dup2", "dup3", "pipe",
@@ -32,6 +35,14 @@ static const char* const harmless_calls[] = {
     /* For the sandbox itself. The C library's fork, system and threads use clone instead. */
     "fork", "wait4", "prctl"};
 /* clang-format on */
+
+/* The filter alone lets nothing be changed, so a kernel without Landlock will do. */
+static void allow_only_reading(void) {
+    const struct landlock landlock = start_landlock();
+    if (landlock.rules < 0) return;
+    allow_path(landlock, "/", MAY_READ);
+    if (enforce_landlock(landlock) != 0) err(1, "Landlock");
+}
 
 static void confine(void) {
     enum { TERMINAL_SETTINGS = 0x5401, CHANGING = O_ACCMODE | O_CREAT | O_TRUNC };
@@ -94,6 +105,7 @@ int main(void) {
     signal(SIGTERM, SIG_IGN);
     signal(SIGUSR1, SIG_IGN);
     struct sbst_batch* const batch = map_batch();
+    allow_only_reading();
     confine();
     sbst_entry* const run = load_subject();
 

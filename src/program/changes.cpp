@@ -1,6 +1,8 @@
 #include "program/changes.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -83,6 +85,36 @@ Changes compare_functions(const std::vector<Function>& before, const std::vector
     return result;
 }
 
+std::vector<int> counterparts(const Description& now, const Description& before) {
+    std::multimap<std::string_view, int> by_name;
+    for (int i = 0; const Function& function : before.functions)
+        by_name.emplace(function.name, i++);
+    std::vector<int> found;
+    for (const Function& function : now.functions) {
+        const auto likeness = [&](int index) {
+            const Function& old = before.functions[index];
+            return std::pair(std::filesystem::path(old.file).filename() ==
+                                 std::filesystem::path(function.file).filename(),
+                             old.fingerprint == function.fingerprint);
+        };
+        int best = -1;
+        for (auto [at, end] = by_name.equal_range(function.name); at != end; ++at) {
+            if (best < 0 || likeness(at->second) > likeness(best)) best = at->second;
+        }
+        found.push_back(best);
+    }
+    return found;
+}
+
+std::vector<bool> changed_functions(const Description& now, const Description& before) {
+    std::vector<bool> changed;
+    for (const int old : counterparts(now, before)) {
+        changed.push_back(old < 0 || before.functions[old].fingerprint !=
+                                         now.functions[changed.size()].fingerprint);
+    }
+    return changed;
+}
+
 std::vector<std::vector<int>> call_graph(const std::vector<Function>& functions) {
     std::vector<std::vector<int>> graph;
     for (const Function& function : functions) {
@@ -118,6 +150,28 @@ double change_rate(const std::filesystem::path& folder,
     const auto after = lines_of(folder, files_after);
     return static_cast<double>(line_edit_distance(before, after)) /
            static_cast<double>(before.size());
+}
+
+double change_rate_by_file(const DescribedSources& before, const DescribedSources& after) {
+    std::map<std::string, std::array<std::set<std::string>, 2>> by_name;
+    for (const DescribedSources* version : {&before, &after}) {
+        for (const Function& function : version->description.functions) {
+            // Generated code may name a file that is not at hand.
+            if (!is_regular_file(version->folder / function.file)) continue;
+            by_name[std::filesystem::path(function.file).filename()][version == &before ? 0 : 1]
+                .insert(function.file);
+        }
+    }
+    std::size_t edits = 0;
+    std::size_t old_lines = 0;
+    for (const auto& [name, files] : by_name) {
+        const auto from = lines_of(before.folder, {files[0].begin(), files[0].end()});
+        const auto to = lines_of(after.folder, {files[1].begin(), files[1].end()});
+        edits +=
+            from.empty() || to.empty() ? from.size() + to.size() : line_edit_distance(from, to);
+        old_lines += from.size();
+    }
+    return static_cast<double>(edits) / static_cast<double>(old_lines);
 }
 
 }  // namespace sbstlab

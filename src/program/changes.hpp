@@ -27,6 +27,13 @@ struct Changes {
 Changes compare_functions(const std::vector<Function>& before, const std::vector<Function>& after,
                           const std::function<bool(int, int)>& also_alike);
 
+/// Per function of `now`: the one of `before` with its name and, where several have that name, with
+/// its file's name; or -1.
+std::vector<int> counterparts(const Description& now, const Description& before);
+
+/// Per function of `now`: whether it is new or compiles to other code.
+std::vector<bool> changed_functions(const Description& now, const Description& before);
+
 /// Per function, those that it calls directly.
 std::vector<std::vector<int>> call_graph(const std::vector<Function>& functions);
 
@@ -37,5 +44,13 @@ std::vector<int> relevance_degrees(const std::vector<std::vector<int>>& graph);
 double change_rate(const std::filesystem::path& folder,
                    const std::vector<std::string>& files_before,
                    const std::vector<std::string>& files_after);
+
+struct DescribedSources {
+    const std::filesystem::path& folder;
+    const Description& description;
+};
+
+/// The same for whole programs, over the files that define their functions, name by name.
+double change_rate_by_file(const DescribedSources& before, const DescribedSources& after);
 
 }  // namespace sbstlab

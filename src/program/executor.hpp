@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -30,6 +31,15 @@ public:
     virtual ~Executor() = default;
     virtual void execute(sbst_batch& batch, const Limits& limits) = 0;
 };
+
+/// Threads that share a generation race here; the lowest number wins, as it would alone.
+inline void cover_slot(sbst_batch& batch, std::size_t slot, std::uint64_t number) {
+    const std::atomic_ref first(batch.covered_by[slot]);
+    for (auto known = first.load();
+         known > number && !first.compare_exchange_weak(known, number);) {
+    }
+    batch.has_coverage = 1;
+}
 
 /// For a subject that is fully checked.
 std::unique_ptr<Executor> load_in_process(const std::string& library);

@@ -50,17 +50,10 @@ struct JsonWriter {
     }
 
     void string(const Input& input) {
-        text += '"';
-        for (std::size_t i = 0; i < input.length(genome); ++i) {
-            const int byte = static_cast<int>(input.parts[i].number.get(genome));
-            if (byte == '"' || byte == '\\') text += '\\';
-            if (byte >= ' ' && byte <= '~') {
-                text += static_cast<char>(byte);
-            } else {
-                text += fmt::format("\\u{:04x}", byte);
-            }
-        }
-        text += '"';
+        std::string bytes;
+        for (std::size_t i = 0; i < input.length(genome); ++i)
+            bytes += static_cast<char>(static_cast<int>(input.parts[i].number.get(genome)));
+        text += json_string(bytes);
     }
 };
 
@@ -77,6 +70,20 @@ std::string describe_elements(const Input& input) {
 }
 
 }  // namespace
+
+std::string json_string(std::string_view bytes) {
+    std::string text = "\"";
+    for (const char byte : bytes) {
+        if (byte == '"' || byte == '\\') text += '\\';
+        if (byte >= ' ' && byte <= '~') {
+            text += byte;
+        } else {
+            text +=
+                byte == '\n' ? "\\n" : fmt::format("\\u{:04x}", static_cast<unsigned char>(byte));
+        }
+    }
+    return text + '"';
+}
 
 std::string to_json(const InputModel& model, const Word* genome) {
     JsonWriter writer{genome};

@@ -6,7 +6,10 @@
 
 namespace sbstlab {
 
-/// The arguments as a JSON object, without outputs. Byte n of a string is the character U+00nn.
+/// Byte n is the character U+00nn.
+std::string json_string(std::string_view bytes);
+
+/// The arguments as a JSON object, without outputs.
 std::string to_json(const InputModel& model, const Word* genome);
 
 /// The values that an input may take, in words.

@@ -87,7 +87,8 @@ Manifest read_manifest(const fs::path& folder, const Environment& environment) {
                         folder.string(), manifest_name));
     }
     const Value document = environment.read_document(folder / manifest_name);
-    if (const auto kind = document.find("kind")) kind->choice({"function"});
+    if (const auto kind = document.find("kind"); kind && kind->choice({"function", "program"}) != 0)
+        kind->fail("this command takes a function, not a whole program");
     document.allow_keys({"kind", "summary", "function", "sources", "previous", "previous_function",
                          "previous_cflags", "previous_inputs", "previous_tests", "inputs",
                          "targets", "loop_bound", "feasible", "cflags", "libs", "setup",

@@ -40,6 +40,8 @@ struct Manifest {
 };
 
 inline constexpr const char* manifest_name = "subject.yaml";
+/// Where a frozen subject keeps what would otherwise be built or looked up.
+inline constexpr const char* frozen_folder = ".built";
 
 Manifest read_manifest(const std::filesystem::path& folder, const Environment& environment);
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <csignal>
 #include <system_error>
@@ -190,13 +189,8 @@ private:
     void receive(const sbst_batch& one, sbst_ending ending, sbst_batch& batch,
                  std::size_t index) const {
         for (std::size_t slot = 0; slot < shape_.slots; ++slot) {
-            if (batch.open[slot] == 0 || ours(one.covered_by)[slot] != one.first_number) continue;
-            const std::atomic_ref first(batch.covered_by[slot]);
-            for (auto known = first.load();
-                 known > one.first_number &&
-                 !first.compare_exchange_weak(known, one.first_number);) {
-            }
-            batch.has_coverage = 1;
+            if (batch.open[slot] != 0 && ours(one.covered_by)[slot] == one.first_number)
+                cover_slot(batch, slot, one.first_number);
         }
         batch.misses[index] = *ours(one.misses);
         std::copy_n(ours(one.features), shape_.feature_words,

@@ -13,13 +13,24 @@ Targets::Targets(const Description& description, const Manifest& manifest)
         slots_.resize(paths_.paths.size());
         std::iota(slots_.begin(), slots_.end(), 0);
         link_paths();
-        return;
+    } else {
+        add_branches(std::vector(description.functions.size(), true));
     }
-    for (std::uint32_t condition = 0; condition < description.conditions.size(); ++condition) {
-        slots_.push_back(2 * condition + 1);
-        if (description.conditions[condition].false_is_branch) slots_.push_back(2 * condition);
-        const auto& deciders = dependence_.deciders_of_condition(static_cast<int>(condition));
+}
+
+Targets::Targets(const Description& description, const std::vector<bool>& is_chosen)
+    : description_(description), dependence_(description) {
+    add_branches(is_chosen);
+}
+
+void Targets::add_branches(const std::vector<bool>& is_chosen) {
+    for (std::uint32_t index = 0; index < description_.conditions.size(); ++index) {
+        const auto& deciders = dependence_.deciders_of_condition(static_cast<int>(index));
         steps_to_.emplace_back(deciders.begin(), deciders.end());
+        const Condition& condition = description_.conditions[index];
+        if (!is_chosen[condition.function]) continue;
+        slots_.push_back(2 * index + 1);
+        if (condition.false_is_branch) slots_.push_back(2 * index);
     }
 }
 

@@ -26,6 +26,9 @@ public:
     /// `description` outlives this.
     Targets(const Description& description, const Manifest& manifest);
 
+    /// The branches of the chosen functions.
+    Targets(const Description& description, const std::vector<bool>& is_chosen);
+
     std::size_t size() const { return slots_.size(); }
     bool are_paths() const { return !paths_.table.empty(); }
     const PathSet& paths() const { return paths_; }
@@ -48,6 +51,7 @@ public:
     Aim aim_at(std::size_t target) const;
 
 private:
+    void add_branches(const std::vector<bool>& is_chosen);
     void link_paths();
 
     const Description& description_;

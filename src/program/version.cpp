@@ -5,7 +5,10 @@
 
 #include "program/driver.hpp"
 #include "program/executor.hpp"
+#include "program/input_text.hpp"
 #include "program/survey.hpp"
+#include "program/whole/built_program.hpp"
+#include "program/whole/program_executor.hpp"
 
 namespace sbstlab {
 
@@ -29,6 +32,7 @@ InputModel inputs_of(const Description& description, const Manifest& manifest, b
 
 struct Version::Executors {
     BatchShape shape;
+    std::function<std::unique_ptr<Executor>(Variant)> start;
     tbb::enumerable_thread_specific<std::array<std::unique_ptr<Executor>, 2>> by_thread;
 };
 
@@ -57,8 +61,6 @@ Version::Version(Built built, const Manifest& manifest, bool is_previous,
       inputs_(inputs_of(description(), manifest, is_previous)),
       targets_(description(), manifest),
       heap_bytes_(manifest.heap_megabytes << 20),
-      tools_(std::filesystem::absolute(environment.tools)),
-      working_folder_(manifest.working_folder),
       executors_(std::make_unique<Executors>()) {
     BatchShape& shape = executors_->shape;
     shape = {genome_width(), description().conditions.size(), targets_.slot_count(),
@@ -67,19 +69,41 @@ Version::Version(Built built, const Manifest& manifest, bool is_previous,
         shape.most_guides = std::max(shape.most_guides, 2 * path.cells.size());
     shape.most_guides += 2 * shape.conditions;
     shape.survey_bytes = survey_shape(targets_.fork_count(), Operands::all).stride;
+    executors_->start = [this, tools = std::filesystem::absolute(environment.tools),
+                         folder = manifest.working_folder](Variant variant) {
+        const std::string& library = built_.libraries.at(static_cast<std::size_t>(variant));
+        return description().foreign.empty()
+                   ? load_in_process(library)
+                   : start_sandbox(library, executors_->shape, tools, folder);
+    };
+}
+
+Version::Version(BuiltProgram built, std::shared_ptr<const ProgramInputs> inputs,
+                 const Surroundings& surroundings, const std::vector<bool>& is_chosen)
+    : built_{std::move(built.digest), std::move(built.description), {std::move(built.executable)}},
+      inputs_(inputs->model()),
+      targets_(description(), is_chosen),
+      heap_bytes_(surroundings.heap_megabytes << 20),
+      program_inputs_(std::move(inputs)),
+      executors_(std::make_unique<Executors>()) {
+    executors_->shape = {genome_width(), description().conditions.size(), targets_.slot_count(),
+                         description().feature_words()};
+    executors_->start = [this, surroundings](Variant variant) {
+        return start_program(built_.libraries[0], description(), *program_inputs_, surroundings,
+                             variant == Variant::detailed);
+    };
 }
 
 Version::~Version() = default;
 
+std::string Version::show(const Word* genome) const {
+    return program_inputs_ ? program_inputs_->to_json(genome) : to_json(inputs_, genome);
+}
+
 void Version::execute(sbst_batch& batch, Variant variant, const Limits& limits) const {
     const auto index = static_cast<std::size_t>(variant);
     std::unique_ptr<Executor>& executor = executors_->by_thread.local()[index];
-    if (!executor) {
-        const std::string& library = built_.libraries[index];
-        executor = description().foreign.empty()
-                       ? load_in_process(library)
-                       : start_sandbox(library, executors_->shape, tools_, working_folder_);
-    }
+    if (!executor) executor = executors_->start(variant);
     batch.heap_limit = limits.memory.value_or(heap_bytes_);
     executor->execute(batch, limits);
 }

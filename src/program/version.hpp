@@ -12,7 +12,11 @@
 
 namespace sbstlab {
 
-/// One version of a function subject, which any number of threads may execute.
+class ProgramInputs;
+struct BuiltProgram;
+struct Surroundings;
+
+/// One version of a function or of a whole program, which any number of threads may execute.
 class Version {
 public:
     /// Builds the current or the previous code of `manifest`.
@@ -20,6 +24,9 @@ public:
 
     Version(Built built, const Manifest& manifest, bool is_previous,
             const Environment& environment);
+    /// Its targets are the branches of the chosen functions, and its one library is the executable.
+    Version(BuiltProgram built, std::shared_ptr<const ProgramInputs> inputs,
+            const Surroundings& surroundings, const std::vector<bool>& is_chosen);
     Version(const Version&) = delete;
     Version& operator=(const Version&) = delete;
     ~Version();
@@ -30,6 +37,9 @@ public:
     const Targets& targets() const { return targets_; }
     std::size_t genome_width() const { return inputs_.layout.width(); }
     std::uint64_t heap_bytes() const { return heap_bytes_; }
+
+    /// The input as a JSON object.
+    std::string show(const Word* genome) const;
 
     /// On the calling thread.
     void execute(sbst_batch& batch, Variant variant, const Limits& limits) const;
@@ -47,8 +57,8 @@ private:
     InputModel inputs_;
     Targets targets_;
     std::uint64_t heap_bytes_;
-    std::filesystem::path tools_;
-    std::filesystem::path working_folder_;
+    /// Null for a function.
+    std::shared_ptr<const ProgramInputs> program_inputs_;
     std::unique_ptr<Executors> executors_;
 };
 

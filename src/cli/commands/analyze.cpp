@@ -3,13 +3,17 @@
 #include <algorithm>
 
 #include "cli/function_operand.hpp"
+#include "generation/function_subject.hpp"
 #include "generation/influence.hpp"
+#include "generation/program_subject.hpp"
 #include "program/input_text.hpp"
 
 namespace sbstlab::cli {
 namespace {
 
+using generation::CodeSubject;
 using generation::FunctionSubject;
+using generation::ProgramSubject;
 
 struct AnalyzeOptions {
     generation::InfluenceOptions influence;
@@ -57,6 +61,37 @@ void print_outline(const FunctionSubject& subject) {
     print("\nInputs\n" + aligned(rows, "  "));
 }
 
+std::set<int> functions_with_targets(const Version& version) {
+    std::set<int> functions;
+    for (std::size_t target = 0; target < version.targets().size(); ++target)
+        functions.insert(version.targets().function_of(target));
+    return functions;
+}
+
+void print_outline(const ProgramSubject& subject) {
+    const Version& version = subject.current().version;
+    std::vector<std::vector<std::string>> rows{
+        {"Program", subject.manifest().surroundings.name},
+        {"Targets", fmt::format("{} branches in {} of {} functions", version.targets().size(),
+                                functions_with_targets(version).size(),
+                                version.description().functions.size())},
+        {"Tests", fmt::format("{}, of which the inputs below hold {} whole", subject.tests().size(),
+                              subject.inputs().fitting_tests())}};
+    if (subject.previous())
+        rows.push_back({"Change rate", fmt::format("{:.1f}%", 100 * subject.change_rate())});
+    print(aligned(rows) + "\nInputs\n" + aligned(subject.inputs().describe(), "  "));
+}
+
+/// Of a program whose targets are limited, only the functions that hold them are shown.
+std::vector<bool> shown_functions(const CodeSubject& subject) {
+    const Version& version = subject.current().version;
+    const auto* program = dynamic_cast<const ProgramSubject*>(&subject);
+    std::vector shown(version.description().functions.size(),
+                      program == nullptr || !program->manifest().functions);
+    for (const int function : functions_with_targets(version)) shown[function] = true;
+    return shown;
+}
+
 std::string function_names(const std::vector<Function>& functions,
                            const std::vector<int>& indices) {
     std::vector<std::string> names;
@@ -65,8 +100,7 @@ std::string function_names(const std::vector<Function>& functions,
     return fmt::to_string(fmt::join(names, ", "));
 }
 
-std::string describe_change(const FunctionSubject& subject, const Changes& changes,
-                            std::size_t index) {
+std::string describe_change(const CodeSubject& subject, const Changes& changes, std::size_t index) {
     if (!subject.previous()) return "-";
     if (changes.changes[index] == Change::added) return "added";
     const Function& now = subject.current().version.description().functions[index];
@@ -77,8 +111,7 @@ std::string describe_change(const FunctionSubject& subject, const Changes& chang
     return was.fingerprint == now.fingerprint ? "similar" : "similar (but edited)";
 }
 
-void print_influences(const FunctionSubject& subject, const Run& run,
-                      const AnalyzeOptions& options) {
+void print_influences(const CodeSubject& subject, const Run& run, const AnalyzeOptions& options) {
     const auto& functions = subject.current().version.description().functions;
     const auto calls = subject.call_analysis(run, options.analysis.repeat);
     const Changes changes = compare_versions(subject, *calls, options.analysis);
@@ -89,7 +122,9 @@ void print_influences(const FunctionSubject& subject, const Run& run,
     std::vector<std::vector<std::string>> edges;
     std::vector<std::vector<std::string>> rows{
         {"function", "change", "keywords", "calls", "ML", "FCR", "FC", "FRD", "FMR", "FI"}};
+    const std::vector<bool> shown = shown_functions(subject);
     for (std::size_t i = 0; i < functions.size(); ++i) {
+        if (!shown[i]) continue;
         if (!graph[i].empty())
             edges.push_back({functions[i].name, "->", function_names(functions, graph[i])});
         const auto& influence = influences[i];
@@ -117,9 +152,9 @@ void print_influences(const FunctionSubject& subject, const Run& run,
             "\nDeleted: {}\n",
             function_names(subject.previous()->version.description().functions, changes.deleted)));
     }
-    print(fmt::format(
-        "\nCritical function sequence: {}\n",
-        function_names(functions, critical_sequence(calls->calls, options.analysis.level))));
+    std::vector<int> critical = critical_sequence(calls->calls, options.analysis.level);
+    std::erase_if(critical, [&](int function) { return !shown[function]; });
+    print(fmt::format("\nCritical function sequence: {}\n", function_names(functions, critical)));
 }
 
 void print_targets(const generation::Problem& problem) {
@@ -134,13 +169,18 @@ int analyze_subject(const Arguments& arguments) {
         read_settings(parameters_of<AnalyzeOptions>(), arguments.assignments());
     const auto seed = arguments.find("seed");
     const SubjectEntry entry = function_operand(arguments);
-    const FunctionSubject subject(read_manifest(entry.folder, environment()), environment());
+    const auto opened = generation::open_code_subject(entry.folder, environment());
+    const CodeSubject& subject = *opened;
     if (arguments.has("targets")) {
         print_targets(subject.current());
         return exit_done;
     }
     const Method no_method;
-    print_outline(subject);
+    if (const auto* program = dynamic_cast<const ProgramSubject*>(&subject)) {
+        print_outline(*program);
+    } else {
+        print_outline(dynamic_cast<const FunctionSubject&>(subject));
+    }
     print_influences(
         subject, {subject, entry.name, no_method, settings, settings, seed ? seed->integer(0) : 1},
         options_from<AnalyzeOptions>(settings));

@@ -1,6 +1,7 @@
 #include "instrument/tool/whole_program.hpp"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "instrument/tool/constants.hpp"
 #include "instrument/tool/fingerprint.hpp"
@@ -123,6 +124,22 @@ void observe_text_comparisons(llvm::Module& module) {
     }
 }
 
+/// In a plain build a buffer starts with what earlier calls left, seldom zeros. With zeros, a
+/// string that lacks its end, or a read past that end, would go unnoticed.
+void soil_buffers(llvm::Module& module) {
+    constexpr std::uint8_t stale_byte = 0xaa;
+    for (llvm::Function* function : defined_functions(module)) {
+        for (llvm::Instruction& instruction : function->getEntryBlock()) {
+            const auto* const buffer = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+            const llvm::Type* const type = buffer ? buffer->getAllocatedType() : nullptr;
+            if (!type || !type->isArrayTy() || !type->getArrayElementType()->isIntegerTy(8))
+                continue;
+            if (auto* clearing = llvm::dyn_cast<llvm::MemSetInst>(instruction.getNextNode()))
+                clearing->setValue(llvm::ConstantInt::get(type->getArrayElementType(), stale_byte));
+        }
+    }
+}
+
 void place_symbol(llvm::Module& module, const char* name, std::size_t offset) {
     if (auto* symbol = module.getNamedGlobal(name)) {
         symbol->replaceAllUsesWith(shared_address(module.getContext(), offset));
@@ -145,6 +162,7 @@ void instrument_program(llvm::Module& module, const InstrumentRequest& request, 
 
     const Runtime runtime(module.getContext(), description.files);
     define_behaviour(module);
+    soil_buffers(module);
     run_passes(module, "function(mem2reg)");
     if (searches) observe_text_comparisons(module);
     insert_shared_probes(runtime, marks, observed, description, searches);

@@ -29,8 +29,9 @@ static long pass_on_for_good(const struct trapped* call) {
 
 static void check_memory(const struct trapped* call, uint64_t more) {
     const uint64_t used = server->changes.heap_end - server->heap + server->changes.mapped_bytes;
-    if (more > server->heap_limit || used + more > server->heap_limit)
-        finish_at(call->context, SBST_HEAP_LIMIT, -1);
+    const uint64_t most =
+        SHARED->heap_limit < server->heap_limit ? SHARED->heap_limit : server->heap_limit;
+    if (more > most || used + more > most) finish_at(call->context, SBST_HEAP_LIMIT, -1);
 }
 
 /* The heap is mapped already, so its pages stay in place from one execution to the next. */

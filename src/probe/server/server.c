@@ -183,6 +183,7 @@ static _Noreturn void serve(void) {
             "only sbstlab starts this program as a server");
     const struct sbst_settings* const settings = &SHARED->settings;
     SHARED->steps_left = INT64_MAX;
+    SHARED->heap_limit = settings->heap_limit;
     server = (struct server*)map_at(SERVER_ADDRESS, sizeof *server);
     find_regions();
     const uintptr_t shift = settings->placement % 256 * PLACEMENT_STEP;

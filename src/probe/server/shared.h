@@ -72,6 +72,8 @@ struct sbst_shared {
     char survey[SBST_SURVEY_BYTES];
 
     int64_t steps_left;
+    /* The job may set a lower one than the settings. */
+    uint64_t heap_limit;
     uint32_t mutant;
     uint8_t is_watching;
     uint8_t is_tracing;

@@ -104,10 +104,10 @@ void read_variables(const Value& given, std::vector<std::string>& variables) {
     }
 }
 
-Surroundings read_surroundings(const Value& document, const ProgramManifest& manifest) {
+Surroundings read_surroundings(const Value& document) {
     Surroundings surroundings;
-    const std::string& executable = manifest.current.executable;
-    surroundings.name = executable.empty() ? "program" : fs::path(executable).filename();
+    const auto executable = document.find("executable");
+    surroundings.name = executable ? fs::path(executable->text()).filename() : "program";
     if (const auto name = document.find("name")) surroundings.name = name->text();
     if (const auto given = document.find("environment"))
         read_variables(*given, surroundings.variables);
@@ -141,6 +141,34 @@ void read_test_places(const Value& document, ProgramManifest& manifest) {
     }
 }
 
+/// The manifest that `like` names, with this one's keys in place of its own.
+Value with_model(const Value& document, const fs::path& model, const Environment& environment) {
+    document.allow_keys({"kind", "like", "summary", "inputs", "functions", "environment",
+                         "step_limit", "heap_megabytes", "output_megabytes", "seconds"});
+    const Value other = environment.read_document(model);
+    if (other.find("like")) document.at("like").fail("that subject must not have a `like` itself");
+    other.at("kind").choice({"program"});
+    std::vector<Value::Entry> entries = other.entries();
+    std::erase_if(entries, [&](const Value::Entry& entry) { return document.find(entry.key); });
+    entries.insert(entries.end(), document.entries().begin(), document.entries().end());
+    return Value::map(other.location(), other.name(), entries);
+}
+
+void read_versions(const Value& document, ProgramManifest& manifest) {
+    const fs::path folder = fs::canonical(manifest.folder);
+    ProgramCode here{.name = "current",
+                     .folders = {folder},
+                     .ignored = {folder / manifest_name, folder / "results"}};
+    for (const fs::path& file : manifest.test_files) here.ignored.push_back(fs::canonical(file));
+    manifest.current = read_program_code(document, manifest.folder, std::move(here));
+    if (const auto previous = document.find("previous"))
+        manifest.previous = read_variant("previous", *previous, manifest);
+    if (const auto faults = document.find("faults")) {
+        for (const Value::Entry& fault : faults->entries())
+            manifest.faults.push_back(read_variant(fault.key, fault.value, manifest));
+    }
+}
+
 }  // namespace
 
 SubjectKind subject_kind(const fs::path& folder, const Environment& environment) {
@@ -155,29 +183,30 @@ SubjectKind subject_kind(const fs::path& folder, const Environment& environment)
 ProgramManifest read_program_manifest(const fs::path& folder, const Environment& environment) {
     if (!fs::exists(folder / manifest_name) && has_sir_layout(folder))
         return read_sir_layout(folder);
-    const Value document = environment.read_document(folder / manifest_name);
+    Value document = environment.read_document(folder / manifest_name);
     document.at("kind").choice({"program"});
+    ProgramManifest manifest{.folder = folder,
+                             .documents = {{manifest_name, folder / manifest_name}},
+                             .is_frozen = fs::is_directory(folder / frozen_folder)};
+    if (const auto like = document.find("like")) {
+        const fs::path copy = fs::path(frozen_folder) / manifest_name;
+        if (!manifest.is_frozen)
+            manifest.folder = existing(folder, *like, fs::file_type::directory);
+        manifest.documents[copy] = manifest.folder / (manifest.is_frozen ? copy : manifest_name);
+        document = with_model(document, manifest.documents[copy], environment);
+    }
     document.allow_keys(
-        with_code_keys({"kind", "summary", "name", "previous", "faults", "tests", "universe",
-                        "inputs", "functions", "environment", "readable", "step_limit",
+        with_code_keys({"kind", "like", "summary", "name", "previous", "faults", "tests",
+                        "universe", "inputs", "functions", "environment", "readable", "step_limit",
                         "heap_megabytes", "output_megabytes", "seconds"}));
-    ProgramManifest manifest{.folder = folder};
     if (const auto summary = document.find("summary"); summary && !summary->is_empty())
         manifest.summary = summary->text();
-    read_test_places(document, manifest);
-    ProgramCode here{.name = "current", .folders = {fs::canonical(folder)}};
-    here.ignored = {fs::canonical(folder / manifest_name), fs::canonical(folder) / "results"};
-    for (const fs::path& file : manifest.test_files) here.ignored.push_back(fs::canonical(file));
-    manifest.current = read_program_code(document, folder, std::move(here));
-    if (const auto previous = document.find("previous"))
-        manifest.previous = read_variant("previous", *previous, manifest);
-    if (const auto faults = document.find("faults")) {
-        for (const Value::Entry& fault : faults->entries())
-            manifest.faults.push_back(read_variant(fault.key, fault.value, manifest));
-    }
-    manifest.surroundings = read_surroundings(document, manifest);
+    manifest.surroundings = read_surroundings(document);
     manifest.inputs = document.find("inputs");
     manifest.functions = document.find("functions");
+    if (manifest.is_frozen) return manifest;
+    read_test_places(document, manifest);
+    read_versions(document, manifest);
     return manifest;
 }
 

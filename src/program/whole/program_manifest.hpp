@@ -66,7 +66,12 @@ struct Surroundings {
 
 /// The subject.yaml of a whole program, or what a folder in SIR's layout amounts to.
 struct ProgramManifest {
+    /// To which its paths are relative.
     std::filesystem::path folder;
+    /// The YAML files that were read, by their names in a frozen copy.
+    std::map<std::filesystem::path, std::filesystem::path> documents;
+    /// A frozen copy has neither code nor test files.
+    bool is_frozen = false;
     std::string summary;
     ProgramCode current;
     std::optional<ProgramCode> previous;

@@ -181,6 +181,7 @@ void Server::execute(const ProgramTest& test, const RunOptions& options, const L
         // Executions leave nothing behind, so one that was killed from outside can be repeated.
         for (int losses = 1;; ++losses) {
             if (process_ == 0) start();
+            shared_->heap_limit = limits.memory.value_or(INT64_MAX);
             send(test, chosen);
             if (await(limits)) break;
             limits.check();
