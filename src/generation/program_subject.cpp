@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "program/changes.hpp"
 #include "program/input_text.hpp"
+#include "program/whole/built_program.hpp"
 
 namespace sbstlab::generation {
 namespace {

@@ -352,12 +352,15 @@ def test_a_failed_build_shows_the_message_and_the_log(sbstlab, tmp_path):
 
 
 def test_a_folder_in_sirs_layout_is_a_subject(sbstlab, tmp_path):
-    old_style = '#include <stdio.h>\nmain(n, w) char **w; { FILE *f = n > 1 ? fopen(w[1], "r") : stdin; exit(f ? getc(f) : 1); }\n'
+    old_style = """#include <stdio.h>
+main(n, w) char **w; { FILE *f = n > 1 ? fopen(w[1], "r") : stdin; exit(f ? getc(f) : 1); }
+"""
     files = {
         "source.alt/source.orig/first.c": old_style,
         "versions.alt/versions.orig/v1/first.c": old_style.replace(": 1", ": 2"),
         "inputs/in/a": "A",
-        "testplans.alt/universe": " < in/a\n../inputs/in/a\n\n'no such'\\''file'<in/a\n-P[in/a] -I[in/a]\n",
+        "testplans.alt/universe": " < in/a\n../inputs/in/a\n\n"
+        "'no such'\\''file'<in/a\n-P[in/a] -I[in/a]\n",
     }
     for name, text in files.items():
         (tmp_path / "sir" / name).parent.mkdir(parents=True, exist_ok=True)

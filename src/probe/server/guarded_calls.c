@@ -111,8 +111,10 @@ static long send_signal(const struct trapped* call, int signal) {
     if ((int)call->arguments[0] != self) finish_at(call->context, SBST_SYSTEM_CALL, -1);
     if (signal == SIGKILL || signal == SIGSYS || (signal >= SIGSTOP && signal <= SIGTTOU))
         finish_at(call->context, SBST_CRASH, 128 + signal);
-    /* An abort is caught at once. Any other signal may stay pending. */
-    server->changes.is_lasting |= signal != SIGABRT;
+    if (signal == SIGABRT && (server->changes.handled_signals & signal_bit(signal)) == 0)
+        finish_at(call->context, SBST_ABORT, 128 + signal);
+    /* It may stay pending. */
+    server->changes.is_lasting = true;
     return SYSTEM(kill, self, signal);
 }
 
