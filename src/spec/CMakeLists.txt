@@ -1,8 +1,9 @@
+find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
 # The target has a namespace from version 0.8 on.
 sbstlab_layer(spec USES sbstlab::core
               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-target_link_libraries(sbstlab_spec PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(sbstlab_spec PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # How a plugin that a spec names as C++ is built. The libraries' headers are where they were found.
 set(flags -std=c++20 -O2 -DNDEBUG -shared -fPIC -fvisibility=hidden ${SBSTLAB_PLUGIN_OPTIONS})

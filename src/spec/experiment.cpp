@@ -235,8 +235,11 @@ void read_limits(const Value& limits, Experiment& experiment) {
 /// Times differ between repeats, so only a timed experiment has them.
 std::vector<Metric> stored_metrics(std::vector<Metric> metrics, bool is_timed) {
     if (is_timed) {
+        // Where the budget caps the evaluations, it caps the time too.
+        const auto work = std::ranges::find(metrics, "evaluations", &Metric::name);
+        const std::string cap = work != metrics.end() ? work->censored_unless : "";
         metrics.push_back({"cpu_seconds", Metric::Kind::real, Metric::Better::lower,
-                           "CPU time of the run, on one thread", true, "", true});
+                           "CPU time of the run, on one thread", true, cap, true});
     } else {
         std::erase_if(metrics, [](const Metric& metric) { return metric.is_time; });
     }

@@ -140,7 +140,7 @@ Words read_statement(const Value& item, Claim& claim) {
         if (order->items().size() < 2) order->fail("list two or more, the best first");
         for (const Value& side : order->items()) claim.sides.emplace_back(side);
         for (std::size_t i = 1; i < claim.sides.size(); ++i) claim.pairs.emplace_back(i - 1, i);
-        return {"order"};
+        return {"order", "spread"};
     }
     if (const auto better = item.find("better")) {
         claim.sides.emplace_back(*better);
@@ -149,7 +149,7 @@ Words read_statement(const Value& item, Claim& claim) {
             claim.sides.emplace_back(side);
         }
         if (claim.pairs.empty()) item.at("than").fail("the list is empty");
-        return {"better", "than"};
+        return {"better", "than", "spread"};
     }
     if (!item.find("value") && !item.find("gain") && !item.find("best")) {
         item.fail("a claim needs one of the keys order, better, value, gain and best");
@@ -180,12 +180,16 @@ Claim read_claim(const Value& item, const std::vector<Metric>& known) {
         return keys;
     };
     item.allow_keys(with_common({"order", "better", "than", "of", "value", "gain", "over",
-                                 "relative", "tolerance", "best"}));
+                                 "relative", "tolerance", "best", "spread"}));
     Claim claim{item};
     item.allow_keys(with_common(read_statement(item, claim)));
     claim.name = item.at("name").text();
     claim.published = text_at(item, "published");
     claim.metric = read_metric(item.at("metric"), known);
+    if (const auto spread = item.find("spread"); spread && spread->boolean()) {
+        claim.of_spread = true;
+        claim.metric = {claim.metric.name, Metric::Kind::real, Metric::Better::lower};
+    }
     if (claim.kind != Claim::Kind::value && claim.metric.better == Metric::Better::neither) {
         item.at("metric").fail(fmt::format("'{}' has no better direction", claim.metric.name));
     }

@@ -71,6 +71,8 @@ struct Claim {
     /// The paper's figure, or where it stands, in the spec's words.
     std::string published;
     Metric metric;
+    /// An ordering by how far runs lie from their side's median, where less is better.
+    bool of_spread = false;
     Selector where;
     Unit by = Unit::subject;
     /// The cases on which it must hold; all of them if unset.

@@ -45,6 +45,14 @@ struct Side {
     }
 };
 
+/// Each run's distance from the median, as in Brown and Forsythe's test.
+Measured deviations(const Measured& measured) {
+    std::vector<double> values(measured.sample.sorted().begin(), measured.sample.sorted().end());
+    const double median = measured.sample.quantile(0.5);
+    for (double& value : values) value = std::abs(value - median);
+    return {stats::Sample(std::move(values)), {}, measured.failed};
+}
+
 stats::Estimate gain_of(const Measured& own, const Measured& other, const Claim& claim,
                         double alpha) {
     const auto change = (claim.relative ? stats::relative_difference : stats::mean_difference)(
@@ -174,8 +182,12 @@ private:
     }
 
     Trial ordering(RowSpan better, RowSpan worse, std::string question) const {
-        const Measured own = gauge_.measure(better);
-        const Measured other = gauge_.measure(worse);
+        const auto measure = [&](RowSpan rows) {
+            return claim_.of_spread ? deviations(gauge_.measure(rows)) : gauge_.measure(rows);
+        };
+        const Measured own = measure(better);
+        const Measured other = measure(worse);
+        if (claim_.of_spread) question += " in spread";
         Trial trial{{.question = std::move(question), .by_order = true},
                     compare(own, other, claim_.metric, analysis_.rules)};
         const stats::Estimate a12 = trial.comparison.a12;

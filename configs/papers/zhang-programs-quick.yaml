@@ -1,0 +1,46 @@
+# Zhang, Zhang, Xu, Wu and Bao, Table 4 and Figure 2 (boxes-cpu-seconds): path coverage on five
+# programs, which the text does not name. zhang-programs.yaml has 50 runs, and every reading.
+name: zhang-programs-quick
+study: generation
+subjects: [triangle, time-difference, twenty-four, magic-square, ./next-date-paths]
+seeds: 20
+budget: {evaluations: 50000}    # the same for all: a cycle of bees costs two generations of a GA
+timing: exclusive
+methods:
+  - {method: real-ga, label: GA, crossover_rate: 0.9, mutation_rate: 0.2}
+  - {method: iaga, label: IAGA}
+  - {method: iag-abc, label: IAG-ABC}
+  - {method: abc, label: ABC}
+analysis:
+  baseline: GA
+  substitutes: true
+  metrics: [generations, feasible_coverage, cpu_seconds, evaluations]
+  tables:
+    - name: table-4
+      title: Iterations, path coverage and time (Zhang et al., Table 4)
+      rows: [subject, label]
+  claims:
+    - name: Fewer iterations
+      published: Table 4
+      metric: generations
+      better: IAG-ABC
+      than: [GA, IAGA]
+    - name: Higher path coverage
+      published: Table 4
+      metric: feasible_coverage
+      better: IAG-ABC
+      than: [GA, IAGA]
+    - name: Less time
+      published: Figure 2
+      metric: cpu_seconds
+      better: IAG-ABC
+      than: [GA, IAGA]
+    # The paper makes neither of these claims.
+    - name: Fewer evaluations
+      metric: evaluations
+      better: IAG-ABC
+      than: [GA, IAGA]
+    - name: Higher path coverage than the standard bee colony
+      metric: feasible_coverage
+      better: IAG-ABC
+      than: ABC
