@@ -238,6 +238,14 @@ TEST_F(Layouts, PoolWhenAsked) {
     EXPECT_THAT(job.file("tables/t.md"), HasSubstr("pooled over rate"));
 }
 
+TEST_F(Layouts, SummariseTheMeansOfSubjectsWhenAsked) {
+    job.report(
+        "{'tables': {'name': 't', 'rows': 'group', 'where': {'label': 'new', 'rate': 200},"
+        " 'metrics': 'cost', 'over': 'subject', 'statistics': ['min', 'max']}}");
+    EXPECT_EQ(job.row("t", {{"group", "a"}}).at("cost min"), "204");
+    EXPECT_EQ(job.row("t", {{"group", "a"}}).at("cost max"), "214");
+}
+
 TEST_F(Layouts, PooledSettingsAreNoExtraEvidence) {
     job.report("{'tables': {'name': 't', 'pool': 'rate', 'metrics': 'cost', 'baseline': 'ga'}}");
     const Line line = job.row("t-tests-cost", {{"subject", "a1"}, {"method", "new"}});

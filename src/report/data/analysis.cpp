@@ -92,7 +92,7 @@ std::vector<Metric> headline_metrics(const std::vector<Metric>& known) {
 
 Layout read_layout(const Value& item, const Analysis& analysis, const std::vector<Metric>& known) {
     item.allow_keys({"name", "title", "where", "rows", "columns", "pool", "metrics", "statistics",
-                     "test", "baseline"});
+                     "over", "test", "baseline"});
     Layout layout;
     layout.name = text_at(item, "name", fmt::format("table-{}", analysis.tables.size() + 1));
     if (std::ranges::count(analysis.tables, layout.name, &Layout::name) > 0) {
@@ -110,6 +110,11 @@ Layout read_layout(const Value& item, const Analysis& analysis, const std::vecto
     layout.tests = choices_at<Test>(item, "test", test_names());
     layout.baseline = selector_at(item, "baseline");
     if (layout.baseline && layout.tests.empty()) layout.tests = {Test::mann_whitney};
+    if (const auto over = item.find("over")) {
+        layout.over_subjects = over->choice({"run", "subject"}) == 1;
+        if (layout.over_subjects && !layout.tests.empty())
+            over->fail("tests compare runs, so they need a table of their own");
+    }
     return layout;
 }
 

@@ -44,6 +44,8 @@ struct Layout {
     /// Without any, nothing is tested.
     std::vector<Test> tests;
     std::optional<Selector> baseline;
+    /// The statistics are of each subject's mean, and not of runs.
+    bool over_subjects = false;
 };
 
 /// What is one case of a claim, or one point of a correlation.

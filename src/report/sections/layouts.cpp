@@ -170,7 +170,8 @@ public:
         std::vector<std::string> parts;
         std::vector<Table> tests;
         for (const Metric& metric : layout_.metrics) {
-            measured_.push_back(pivot_.measure(metric));
+            measured_.push_back(layout_.over_subjects ? pivot_.measure_subjects(metric)
+                                                      : pivot_.measure(metric));
             results_.emplace_back(pivot_.cells().size());
             if (!layout_.tests.empty()) tests.push_back(test(metric));
             for (const Statistic statistic : layout_.statistics) {
@@ -259,7 +260,8 @@ private:
         std::string note =
             fmt::format("The {} {}over {}{}", listed(words),
                         layout_.metrics.size() == 1 ? "of " + layout_.metrics[0].name + " " : "",
-                        fewest == most ? "" : fmt::format("{} to ", fewest), counted(most, "run"));
+                        fewest == most ? "" : fmt::format("{} to ", fewest),
+                        counted(most, layout_.over_subjects ? "subject mean" : "run"));
         words.clear();
         for (const Value& name : layout_.pool) words.push_back(name.text());
         if (!words.empty()) note += ", pooled over " + listed(words);

@@ -90,6 +90,14 @@ void add_overview(const Inquiry& inquiry, Document& document) {
             "This report is limited to {}, which leaves out {}.", inquiry.analysis.where.text(),
             counted(runs.all().size() - inquiry.rows.size(), "run")));
     }
+    const auto approximate = runs.values("approximate");
+    if (const auto count =
+            std::ranges::count(inquiry.rows, 1, [&](auto row) { return approximate[row]; });
+        count > 0) {
+        document.cautions.push_back(fmt::format(
+            "The method's own result is approximate in {}; the metric approximate says which.",
+            counted(count, "run")));
+    }
     add_failures(inquiry, document);
 }
 

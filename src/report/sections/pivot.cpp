@@ -46,6 +46,21 @@ std::vector<Measured> Pivot::measure(const Metric& metric) const {
     return measured;
 }
 
+std::vector<Measured> Pivot::measure_subjects(const Metric& metric) const {
+    const Gauge gauge(runs_, metric);
+    std::vector<Measured> measured = measure(metric);
+    in_parallel(cells_.size(), [&](std::size_t i) {
+        const Groups subjects(cells_[i], {&runs_.subject()});
+        std::vector<double> means;
+        for (std::size_t subject = 0; subject < subjects.size(); ++subject) {
+            const stats::Sample own = gauge.measure(subjects[subject]).sample;
+            if (!own.empty()) means.push_back(own.mean());
+        }
+        measured[i].sample = stats::Sample(std::move(means));
+    });
+    return measured;
+}
+
 Table Pivot::table(const std::vector<std::string>& parts,
                    const std::function<Cell(std::size_t, std::size_t)>& content) const {
     Table table{.keys = down_.size()};

@@ -25,6 +25,8 @@ public:
     std::vector<std::size_t> reading_order() const;
 
     std::vector<Measured> measure(const Metric& metric) const;
+    /// The same with each subject's mean as one value.
+    std::vector<Measured> measure_subjects(const Metric& metric) const;
 
     /// `content` gives a cell for each position in cells() and in `parts`, the inner headings.
     Table table(const std::vector<std::string>& parts,
