@@ -10,6 +10,7 @@ namespace {
 
 constexpr double chance_scale = 0x1p60;
 constexpr std::size_t fewest_rivals = 4;
+constexpr double smallest_pass = 5e6;
 
 /// What each test would add, given those that are taken.
 class Chances {
@@ -117,11 +118,12 @@ Order ExpectedFaults::order(const Order& tests) const {
         if (!waits[rank]) bids.push(bid_of(rank));
         if (twins[rank] != no_twin) waits[twins[rank]] = true;
     }
+    const double effort = passes * std::max(smallest_pass, static_cast<double>(-left));
     // A worth only falls, so an old bid is renewed only if it could win.
     Order order;
     for (std::vector<Bid> renewed; !bids.empty(); renewed.clear()) {
         limits.check();
-        left = effort / (std::ssize(order) + 1);
+        left = static_cast<std::int64_t>(effort / static_cast<double>(order.size() + 1));
         Bid best{-1, 0};
         while (!bids.empty() && best < bids.top() && (left > 0 || renewed.size() < fewest_rivals)) {
             best = std::max(best, renewed.emplace_back(bid_of(~bids.top().second)));

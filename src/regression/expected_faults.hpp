@@ -31,9 +31,9 @@ struct ExpectedFaults {
     std::span<const Suspects> suspects;
     /// By test, and positive. If given, a test's chance is divided by its cost.
     std::span<const double> costs;
-    /// Columns to read for the first test, and 1/k of that for the k-th. When they are spent, the
-    /// best test seen is taken.
-    std::int64_t effort = 0;
+    /// The search for the k-th test reads at most passes / k of the suite, and then takes the best
+    /// that it has seen. A small suite counts as one of five million entries.
+    double passes = 0;
     Limits limits;
 
     /// Of equals, the one listed first in `tests` wins.

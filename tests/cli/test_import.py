@@ -178,7 +178,10 @@ def test_csv_faults_join_by_name_or_position(sbstlab, tmp_path):
         b"\n1\n1\n",
         b"2\n1 2\n\n",
     )
-    assert sbstlab("prioritize", "s", "--set", "ties=first").stdout == 'a,"1"\nb\nnew\n'
+    assert (
+        sbstlab("prioritize", "s", "--method=additional", "--set=ties=first").stdout
+        == 'a,"1"\nb\nnew\n'
+    )
 
 
 def test_sir_follows_labels_not_order(sbstlab, tmp_path):

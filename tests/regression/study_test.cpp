@@ -13,6 +13,10 @@ using testing::ThrowsMessage;
 
 Keys whole_suite(Random& random, const Rows& rows) {
     Keys files{{"line.txt", lines_of(rows)}, {"changed.txt", "0\n3\n"}};
+    files.insert({{"function.txt", lines_of(rows)},
+                  {"function.changed.txt", "3\n"},
+                  {"functions.tsv", "0\n3\n"},
+                  {"edges.tsv", "0\t3\n"}});
     for (std::size_t test = 0; test < rows.size(); ++test) {
         files["faults.txt"] += random.chance(0.3) ? fmt::format("{}\n", random.below(4)) : "\n";
         files["history.txt"] += random.chance(0.3) ? fmt::format("{}\n", random.below(4)) : "\n";

@@ -70,7 +70,7 @@ struct HybridOrder {
     double unchanged = 0.01;
     double inputs = 0.1;
     double history = 1;
-    std::int64_t effort = 10'000'000;
+    double passes = 2;
 
     void declare(Declaration& d) {
         d.text("unit", features.unit,
@@ -81,8 +81,8 @@ struct HybridOrder {
                "Chance of a fault in a unit that has not changed, against one that has");
         d.real("inputs", inputs, 0, 1, "Weight of the inputs' text, where coverage weighs 1");
         d.real("history", history, 0, 1, "Weight of earlier failures, where coverage weighs 1");
-        d.integer("effort", effort, 0, 1e15,
-                  "Units to read in search of the first test, and 1/k of that for the k-th");
+        d.real("passes", passes, 0, 1e6,
+               "In a large suite, the search for the k-th test reads at most passes / k of it");
     }
 
     void check(const Task& task) const {
@@ -151,7 +151,7 @@ struct HybridOrder {
         if (const auto costs = task.costs(ties == Ties::random && task.has_file("costs.txt"));
             !costs.empty())
             std::ranges::stable_sort(tests, {}, [&](TestIndex test) { return costs[test]; });
-        return {ExpectedFaults{suspects(task), task.costs(per_cost), effort, task.limits()}.order(
+        return {ExpectedFaults{suspects(task), task.costs(per_cost), passes, task.limits()}.order(
             tests)};
     }
 };
