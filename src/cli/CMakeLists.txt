@@ -6,7 +6,8 @@ foreach(layer generation optimization regression)
         list(APPEND studies sbstlab::${layer})
     endif()
 endforeach()
-sbstlab_layer(cli REGISTERS USES sbstlab::runner sbstlab::report sbstlab::java ${studies} Boost::program_options)
+sbstlab_layer(cli REGISTERS USES sbstlab::runner sbstlab::report sbstlab::java sbstlab::cycle
+              ${studies} Boost::program_options)
 
 add_executable(sbstlab main.cpp)
 target_link_libraries(sbstlab PRIVATE sbstlab::cli)

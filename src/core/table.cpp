@@ -39,14 +39,6 @@ void unify_line_ends(std::string& text) {
     text.resize(kept);
 }
 
-char likeliest_separator(std::string_view text) {
-    const auto lines = split_lines(text);
-    return std::ranges::max({'\t', ';', ','}, {}, [&](char separator) {
-        return std::ranges::count_if(
-            lines, [&](std::string_view line) { return line.find(separator) != line.npos; });
-    });
-}
-
 /// Leaves `at` on the separator or line end after the cell.
 std::string parse_cell(const char*& at, const char* end, char separator) {
     namespace x3 = boost::spirit::x3;
@@ -84,6 +76,14 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 std::string_view trimmed(std::string_view text) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
     return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+char likeliest_separator(std::string_view text) {
+    const auto lines = split_lines(text);
+    return std::ranges::max({'\t', ';', ','}, {}, [&](char separator) {
+        return std::ranges::count_if(
+            lines, [&](std::string_view line) { return line.find(separator) != line.npos; });
+    });
 }
 
 void for_each_row(const std::filesystem::path& path,

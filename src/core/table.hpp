@@ -21,6 +21,9 @@ std::vector<std::string_view> split_lines(std::string_view text);
 /// Without spaces and tabs at either end.
 std::string_view trimmed(std::string_view text);
 
+/// Whichever of tab, semicolon and comma stands in the most lines.
+char likeliest_separator(std::string_view text);
+
 struct TableRow {
     Location where;
     /// Trimmed and unquoted.
@@ -28,7 +31,7 @@ struct TableRow {
 };
 
 /// Visits the rows of a CSV file (RFC 4180) that are not empty. With no `separator` given, it is
-/// whichever of tab, semicolon and comma stands in the most lines.
+/// the likeliest.
 void for_each_row(const std::filesystem::path& path,
                   const std::function<void(const TableRow&)>& visit, char separator = 0);
 

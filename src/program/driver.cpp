@@ -95,11 +95,12 @@ bool holds_pointer(const std::vector<CType>& types, int index) {
 
 }  // namespace
 
-std::string write_driver(const InputModel& model, const std::string& function, bool on_heap) {
+std::string write_driver(const InputModel& model, const std::string& function, bool on_heap,
+                         const AroundCall& around) {
     const Signature& signature = *model.signature;
     const DriverWriter writer(signature, on_heap);
-    std::string body;
-    std::string outputs;
+    std::string body = around.before;
+    std::string outputs = around.after;
     std::vector<std::string> arguments;
     for (std::size_t i = 0; i < model.parameters.size(); ++i) {
         const Input& input = model.parameters[i];

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/csv.hpp"
-#include "core/table.hpp"
 #include "core/text.hpp"
 
 namespace sbstlab {
@@ -46,30 +45,6 @@ constexpr const char* number_heading = "test #";
 /// An empty cell is an absent value, so the empty string needs a spelling.
 constexpr std::string_view empty_string = "\\e";
 
-std::string escape_bytes(const Input& input, const Word* genome) {
-    std::string text;
-    for (std::size_t i = 0; i < input.length(genome); ++i) {
-        const int byte = static_cast<int>(input.parts[i].number.get(genome));
-        // Spreadsheets trim spaces, and run what starts like a formula.
-        const bool plain =
-            byte > ' ' && byte <= '~' && byte != '\\' && (i > 0 || std::isalnum(byte) != 0);
-        text += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
-    }
-    return text.empty() ? std::string(empty_string) : text;
-}
-
-std::string unescape_bytes(std::string_view text) {
-    std::string bytes;
-    for (text = text == empty_string ? "" : text; !text.empty();) {
-        const auto code = text.starts_with("\\x") && text.size() >= 4
-                              ? parse_integer("0x" + std::string(text.substr(2, 2)))
-                              : std::nullopt;
-        bytes += code ? static_cast<char>(*code) : text[0];
-        text.remove_prefix(code ? 4 : 1);
-    }
-    return bytes;
-}
-
 void write_cells(const Input& input, const std::string& name, const Word* genome,
                  InputCells& cells) {
     if (input.kind == Input::Kind::scalar) {
@@ -79,7 +54,10 @@ void write_cells(const Input& input, const std::string& name, const Word* genome
     const bool is_record = input.kind == Input::Kind::record;
     if (!is_record && (input.present.get(genome) == 0 || input.is_output)) return;
     if (input.is_text) {
-        cells[name] = escape_bytes(input, genome);
+        std::string bytes;
+        for (std::size_t i = 0; i < input.length(genome); ++i)
+            bytes += static_cast<char>(static_cast<int>(input.parts[i].number.get(genome)));
+        cells[name] = escape_bytes(bytes);
         return;
     }
     for (std::size_t i = 0; i < (is_record ? input.parts.size() : input.length(genome)); ++i) {
@@ -201,6 +179,33 @@ InputCells read_row(const TableRow& row, const std::vector<std::string>& header)
 
 }  // namespace
 
+std::string escape_bytes(std::string_view bytes) {
+    std::string text;
+    for (const unsigned char byte : bytes) {
+        // Spreadsheets trim spaces, and run what starts like a formula.
+        const bool plain =
+            byte > ' ' && byte <= '~' && byte != '\\' && (!text.empty() || std::isalnum(byte) != 0);
+        text += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
+    }
+    return text.empty() ? std::string(empty_string) : text;
+}
+
+std::string unescape_bytes(std::string_view cell) {
+    std::string bytes;
+    for (std::string_view text = cell == empty_string ? "" : cell; !text.empty();) {
+        const auto code = text.starts_with("\\x") && text.size() >= 4
+                              ? parse_integer("0x" + std::string(text.substr(2, 2)))
+                              : std::nullopt;
+        bytes += code ? static_cast<char>(*code) : text[0];
+        text.remove_prefix(code ? 4 : 1);
+    }
+    return bytes;
+}
+
+std::vector<std::string> input_columns(const InputModel& model) {
+    return columns_of(as_record(model), false);
+}
+
 InputCells to_cells(const InputModel& model, const Word* genome) {
     InputCells cells;
     for (const Input& input : model.parameters) write_cells(input, input.name, genome, cells);
@@ -233,7 +238,14 @@ void append_genomes(const InputModel& model, std::span<const InputCells> tests,
     }
 }
 
-std::vector<InputCells> read_tests(const InputModel& model, const std::filesystem::path& path) {
+std::string misfit(const InputModel& model, const InputCells& cells) {
+    std::vector<Word> genome(model.layout.width());
+    CellReader reader{cells, genome.data()};
+    for (const Input& input : model.parameters) reader.read(input, input.name);
+    return reader.problem;
+}
+
+TestTable read_test_table(const InputModel& model, const std::filesystem::path& path) {
     const Input all = as_record(model);
     const std::vector<std::string> columns = columns_of(all, true);
     std::vector<TableRow> rows;
@@ -242,27 +254,28 @@ std::vector<InputCells> read_tests(const InputModel& model, const std::filesyste
     // What stands above the header is a title. Without a header, columns follow the signature.
     auto first = std::ranges::find_if(
         rows, [&](const TableRow& row) { return !read_header(row, columns).empty(); });
-    const std::vector<std::string> header =
-        first == rows.end() ? columns_of(all, false) : read_header(*first, columns);
+    TestTable table{{{path, 0}, columns_of(all, false)}};
+    if (first != rows.end()) table.header = *first;
+    table.columns = first == rows.end() ? table.header.cells : read_header(*first, columns);
     first = first == rows.end() ? rows.begin() : first + 1;
 
-    std::vector<InputCells> tests;
-    std::vector<Word> genome(model.layout.width());
-    for (const TableRow& row : std::span(first, rows.end())) {
-        if (row.cells[0].starts_with('#') && row.cells.size() < header.size()) continue;
-        std::ranges::fill(genome, 0);
-        CellReader reader{tests.emplace_back(read_row(row, header)), genome.data()};
-        reader.read(all, "");
-        if (!reader.problem.empty()) {
-            throw InputError(row.where, fmt::format("{}. The columns are {}", reader.problem,
+    for (TableRow& row : std::span(first, rows.end())) {
+        if (row.cells[0].starts_with('#') && row.cells.size() < table.columns.size()) continue;
+        const std::string problem =
+            misfit(model, table.tests.emplace_back(read_row(row, table.columns)));
+        if (!problem.empty()) {
+            throw InputError(row.where, fmt::format("{}. The columns are {}", problem,
                                                     fmt::join(columns, ", ")));
         }
+        table.rows.push_back(std::move(row));
     }
-    return tests;
+    return table;
 }
 
-std::string write_tests(const InputModel& model, std::span<const InputCells> tests) {
-    const std::vector<std::string> columns = columns_of(as_record(model), false);
+std::string write_tests(const InputModel& model, std::span<const InputCells> tests,
+                        const std::vector<std::string>& more) {
+    std::vector<std::string> columns = input_columns(model);
+    columns.insert(columns.end(), more.begin(), more.end());
     Csv csv;
     // The numbers keep a test whose every value is absent from being an empty row.
     csv.text(number_heading);

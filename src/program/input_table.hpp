@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/table.hpp"
 #include "program/inputs.hpp"
 
 namespace sbstlab {
@@ -24,9 +25,35 @@ void follow_renames(const InputModel& from, const InputModel& to, std::span<Inpu
 void append_genomes(const InputModel& model, std::span<const InputCells> tests,
                     std::vector<Word>& genomes);
 
-/// Reads a CSV file with one test in each row. Throws unless each fits the model exactly.
-std::vector<InputCells> read_tests(const InputModel& model, const std::filesystem::path& path);
+/// Why the test does not fit the model exactly; empty if it does.
+std::string misfit(const InputModel& model, const InputCells& cells);
 
-std::string write_tests(const InputModel& model, std::span<const InputCells> tests);
+/// A CSV file with one test in each row.
+struct TestTable {
+    /// As typed. Without a header it has line 0, and the names of the inputs.
+    TableRow header;
+    /// For each heading, the input that it names, if any.
+    std::vector<std::string> columns;
+    std::vector<TableRow> rows;
+    std::vector<InputCells> tests;
+};
+
+/// Throws unless each test fits the model exactly.
+TestTable read_test_table(const InputModel& model, const std::filesystem::path& path);
+inline std::vector<InputCells> read_tests(const InputModel& model,
+                                          const std::filesystem::path& path) {
+    return read_test_table(model, path).tests;
+}
+
+/// The names of all numbers and strings that a test can have, in the signature's order.
+std::vector<std::string> input_columns(const InputModel& model);
+
+/// A string as a cell, with \xNN for what a spreadsheet would change.
+std::string escape_bytes(std::string_view bytes);
+std::string unescape_bytes(std::string_view cell);
+
+/// `more` names further cells of the tests, which go to the right of the inputs.
+std::string write_tests(const InputModel& model, std::span<const InputCells> tests,
+                        const std::vector<std::string>& more = {});
 
 }  // namespace sbstlab

@@ -1,0 +1,1 @@
+sbstlab_layer(cycle USES sbstlab::measure sbstlab::generation sbstlab::regression)

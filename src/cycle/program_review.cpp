@@ -1,0 +1,131 @@
+#include "cycle/program_review.hpp"
+
+#include <fmt/format.h>
+
+#include "cycle/edited_file.hpp"
+#include "measure/test_text.hpp"
+
+namespace sbstlab::cycle {
+namespace {
+
+using measure::Result;
+using measure::Results;
+
+Results stated_expectations(const ProgramTest& test) {
+    Results expected;
+    if (test.expected_status)
+        expected[measure::status_result] = {Result::Kind::integer,
+                                            std::to_string(*test.expected_status)};
+    if (test.expected_output)
+        expected[measure::output_result] = {Result::Kind::bytes, *test.expected_output};
+    for (const auto& [path, content] : test.expected_files)
+        expected[std::string(measure::file_result) + path] = {Result::Kind::bytes, content};
+    return expected;
+}
+
+/// A test that states some results goes on stating those alone.
+ProgramTest with_new_expectations(const ProgramTest& old, const Observation& seen) {
+    ProgramTest test = with_expectations(old, seen);
+    if (stated_expectations(old).empty()) return test;
+    if (!old.expected_status) test.expected_status.reset();
+    if (!old.expected_output) test.expected_output.reset();
+    test.expected_files.clear();
+    for (const auto& file : old.expected_files) {
+        const auto found = seen.results.find(std::string(measure::file_result) + file.first);
+        if (found != seen.results.end()) test.expected_files[file.first] = found->second.value;
+    }
+    return test;
+}
+
+std::string describe_edit(const CommandLine& before, const CommandLine& now) {
+    return fmt::format("arguments: {} -> {}", measure::show_test({.arguments = before}),
+                       measure::show_test({.arguments = now}));
+}
+
+}  // namespace
+
+ProgramTest with_expectations(ProgramTest test, const Observation& seen) {
+    test.expected_status.reset();
+    test.expected_output.reset();
+    test.expected_files.clear();
+    for (const auto& [name, result] : seen.results) {
+        if (name == measure::status_result) {
+            test.expected_status = std::stoi(result.value);
+        } else if (name == measure::output_result) {
+            test.expected_output = result.value;
+        } else {
+            const std::string path = name.substr(measure::file_result.size());
+            if (!test.files.contains(path) || test.files[path] != result.value)
+                test.expected_files[path] = result.value;
+        }
+    }
+    return test;
+}
+
+ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
+                           const std::function<bool(const ProgramTest&)>& is_writable) {
+    const measure::Runnable& previous = bed.code(Age::previous);
+    const measure::Runnable& current = bed.code(Age::current);
+    const auto before = measure::observe(previous, tests, false);
+    auto now = measure::observe(current, tests, false);
+
+    std::vector<Results> expected;
+    std::vector<std::size_t> failing_indices;
+    std::vector<FailingTest> failing;
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+        expected.push_back(stated_expectations(tests[i]));
+        if (expected[i].empty()) expected[i] = implied_expectations(before[i], now[i]);
+        // Many a wrong command line is refused just as a test of a refusal expects.
+        if (unmet(expected[i], now[i]).empty() || !unmet(expected[i], before[i]).empty() ||
+            before[i].is_rejection())
+            continue;
+        failing_indices.push_back(i);
+        failing.push_back({tests[i].arguments, now[i].is_rejection()});
+    }
+    const auto insertions = likely_insertions(measure::edited_literals(previous.program(), current.program()), measure::edited_literals(current.program(), previous.program()));
+    const ArgumentRepair repair = repair_arguments(
+        failing, tests.size(), insertions, [&](std::size_t test, const CommandLine& line) {
+            ProgramTest edited = tests[failing_indices[test]];
+            edited.arguments = line;
+            const Observation seen = measure::glance(current, edited, false);
+            return !seen.escapes && !seen.is_rejection() &&
+                   unmet(expected[failing_indices[test]], seen).empty();
+        });
+    std::vector<std::string> edits(tests.size());
+    for (std::size_t test = 0; test < failing.size(); ++test) {
+        const std::size_t i = failing_indices[test];
+        auto line = repair.repaired[test];
+        // Its result has changed too, but it should not stay refused.
+        if (!line && repair.usual) line = repair.usual->apply(tests[i].arguments);
+        if (!line) continue;
+        edits[i] = describe_edit(tests[i].arguments, *line);
+        tests[i].arguments = *line;
+    }
+    if (std::ranges::count(edits, "") < std::ssize(edits))
+        now = measure::observe(current, tests, false);
+
+    ProgramReview done{.usual_edit = repair.usual};
+    std::map<std::filesystem::path, EditedFile> files;
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+        ProgramTest& test = tests[i];
+        Verdict& verdict = done.review.verdicts.emplace_back(Verdict{test.name, test.where});
+        verdict.seen = std::move(now[i]);
+        judge(verdict, expected[i], before[i], edits[i]);
+        const bool is_obsolete = verdict.status == Verdict::Status::obsolete;
+        if (!verdict.is_repaired && !is_obsolete) continue;
+        if (!is_obsolete && !unmet(expected[i], verdict.seen).empty())
+            test = with_new_expectations(test, verdict.seen);
+        if (!is_writable(test)) {
+            verdict.is_repaired = false;
+            continue;
+        }
+        files.try_emplace(test.where.file, test.where.file)
+            .first->second.replace(test.where.line, test.last_line,
+                                   is_obsolete ? "" : write_program_test(test));
+    }
+    for (const auto& [path, file] : files) done.review.repaired[path] = file.text();
+    done.tests = std::move(tests);
+    return done;
+}
+
+}  // namespace sbstlab::cycle
