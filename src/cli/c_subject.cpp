@@ -57,7 +57,8 @@ std::vector<Option> search_options() {
          "Of a search. Default: 2e6 for a function that runs in process, else 2e5."},
         {"seconds", "T", "Ends a search early. Default: 60."},
         tests_option(),
-        threads_option(), plugin_option()};
+        threads_option(),
+        plugin_option()};
 }
 
 cycle::SearchPlan search_plan(const Arguments& arguments, const cycle::Testbed& bed) {

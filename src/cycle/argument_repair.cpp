@@ -59,15 +59,19 @@ std::optional<CommandLine> ArgumentEdit::undo(CommandLine line) const {
     if (kind != Kind::insert) return ArgumentEdit{kind, second, first}.apply(std::move(line));
     const long kept = std::ssize(line) - std::ssize(inserted);
     const long place = first < 0 ? first + kept + 1 : first;
-    if (place < 0 || place > kept || !std::equal(inserted.begin(), inserted.end(), line.begin() + place)) return std::nullopt;
+    if (place < 0 || place > kept ||
+        !std::equal(inserted.begin(), inserted.end(), line.begin() + place))
+        return std::nullopt;
     line.erase(line.begin() + place, line.begin() + place + std::ssize(inserted));
     return line;
 }
 
-std::vector<std::vector<std::string>> likely_insertions(const measure::Literals& removed, const measure::Literals& added) {
+std::vector<std::vector<std::string>> likely_insertions(const measure::Literals& removed,
+                                                        const measure::Literals& added) {
     std::vector<std::string> options;
     for (const std::string& letter : added.letters) options.push_back("-" + letter);
-    for (const std::string& word : added.words) options.push_back(word.starts_with('-') ? word : "--" + word);
+    for (const std::string& word : added.words)
+        options.push_back(word.starts_with('-') ? word : "--" + word);
     // What was a constant has often become the parameter.
     std::vector<std::string> values{"0", "1"};
     for (const auto* literals : {&removed.numbers, &removed.letters, &removed.words, &added.words})

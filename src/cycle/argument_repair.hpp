@@ -24,12 +24,13 @@ struct ArgumentEdit {
 
     /// Nothing if the line is too short.
     std::optional<CommandLine> apply(CommandLine line) const;
-/// The line that `apply` turns into this one, if there is any.
-std::optional<CommandLine> undo(CommandLine line) const;
+    /// The line that `apply` turns into this one, if there is any.
+    std::optional<CommandLine> undo(CommandLine line) const;
 };
 
 /// What a parameter that is new might be given as: options, words and numbers.
-std::vector<std::vector<std::string>> likely_insertions(const measure::Literals& removed, const measure::Literals& added);
+std::vector<std::vector<std::string>> likely_insertions(const measure::Literals& removed,
+                                                        const measure::Literals& added);
 
 struct FailingTest {
     CommandLine arguments;

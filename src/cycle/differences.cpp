@@ -6,7 +6,7 @@
 #include <set>
 
 #include "cycle/verdict.hpp"
-#include "measure/changed_code.hpp"
+#include "program/changes.hpp"
 
 namespace sbstlab::cycle {
 namespace {
@@ -96,10 +96,8 @@ private:
     const Testbed& bed_;
     const measure::Runnable& before_;
     const measure::Runnable& now_;
-    std::vector<bool> was_changed_ =
-        measure::changed_functions(before_.description(), now_.description());
-    std::vector<bool> is_changed_ =
-        measure::changed_functions(now_.description(), before_.description());
+    std::vector<bool> was_changed_ = changed_functions(before_.description(), now_.description());
+    std::vector<bool> is_changed_ = changed_functions(now_.description(), before_.description());
     std::set<std::size_t> taken_;
     std::vector<Trial> found_;
 };
@@ -109,7 +107,7 @@ private:
 std::vector<bool> changed_targets(const Testbed& bed, Age age) {
     const Version& version = bed.version(age);
     const Version& other = bed.version(age == Age::current ? Age::previous : Age::current);
-    const auto changed = measure::changed_functions(version.description(), other.description());
+    const auto changed = changed_functions(version.description(), other.description());
     std::vector<bool> targets(version.targets().size());
     for (std::size_t target = 0; target < targets.size(); ++target)
         targets[target] = changed[version.targets().function_of(target)];

@@ -15,7 +15,8 @@ class FunctionBed : public Testbed {
 public:
     FunctionBed(Manifest manifest, const Environment& environment,
                 const std::optional<std::filesystem::path>& tests)
-        : Testbed(measure::harness_surroundings(manifest), environment), manifest_(std::move(manifest)) {
+        : Testbed(measure::harness_surroundings(manifest), environment),
+          manifest_(std::move(manifest)) {
         for (const bool is_previous : {false, true}) {
             if (is_previous && !manifest_.previous) break;
             versions_.push_back(

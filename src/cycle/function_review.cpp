@@ -87,7 +87,8 @@ private:
             for (const auto& enumerator : type.enumerators) values.push_back(enumerator.first);
         }
         // What was a constant has often become the parameter.
-        const auto gone = measure::edited_literals(bed_.code(Age::previous).program(), bed_.code(Age::current).program());
+        const auto gone = measure::edited_literals(bed_.code(Age::previous).program(),
+                                                   bed_.code(Age::current).program());
         for (const auto* literals : {&gone.numbers, &gone.letters, &gone.words})
             values.insert(values.end(), literals->begin(), literals->end());
         values.resize(std::min(values.size(), most_values_tried));

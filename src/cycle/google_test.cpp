@@ -8,8 +8,8 @@
 #include "cycle/cpp_call.hpp"
 #include "instrument/cpp_name.hpp"
 #include "measure/harness.hpp"
-#include "program/whole/shell_words.hpp"
 #include "program/input_table.hpp"
+#include "program/whole/shell_words.hpp"
 
 namespace sbstlab::cycle {
 namespace {
@@ -224,8 +224,9 @@ std::string write_google_test(const GeneratedSuite& suite, const Version& versio
         add(test, fmt::format("Case{}", ++number));
     }
     for (int number = 0; const GeneratedTest& test : suite.findings) {
-        tests += fmt::format("\n// This input ends in a finding: {} {}\n", test.seen.finding,
-                             test.place.empty() ? "somewhere" : "at " + quote_shell_word(test.place));
+        tests +=
+            fmt::format("\n// This input ends in a finding: {} {}\n", test.seen.finding,
+                        test.place.empty() ? "somewhere" : "at " + quote_shell_word(test.place));
         add(test, fmt::format("DISABLED_Finding{}", ++number));
     }
     const Signature& signature = version.description().signature;

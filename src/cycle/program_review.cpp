@@ -82,7 +82,9 @@ ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
         failing_indices.push_back(i);
         failing.push_back({tests[i].arguments, now[i].is_rejection()});
     }
-    const auto insertions = likely_insertions(measure::edited_literals(previous.program(), current.program()), measure::edited_literals(current.program(), previous.program()));
+    const auto insertions =
+        likely_insertions(measure::edited_literals(previous.program(), current.program()),
+                          measure::edited_literals(current.program(), previous.program()));
     const ArgumentRepair repair = repair_arguments(
         failing, tests.size(), insertions, [&](std::size_t test, const CommandLine& line) {
             ProgramTest edited = tests[failing_indices[test]];

@@ -87,13 +87,12 @@ public:
         for (const auto* tests : {&suite.tests, &suite.findings}) {
             for (const GeneratedTest& test : *tests) known_.push_back(test.genome);
         }
-        result.summary +=
-            fmt::format("Changed functions: {} of {}\nNew tests: {}, for {}\n",
-                        std::ranges::count(
-                            measure::changed_functions(version.description(),
-                                                       bed_.version(Age::previous).description()),
-                            true),
-                        version.description().functions.size(), suite.tests.size(), suite.claim);
+        result.summary += fmt::format(
+            "Changed functions: {} of {}\nNew tests: {}, for {}\n",
+            std::ranges::count(
+                changed_functions(version.description(), bed_.version(Age::previous).description()),
+                true),
+            version.description().functions.size(), suite.tests.size(), suite.claim);
         for (const std::string& remark : remarks_on(bed_, suite))
             result.summary += "  " + remark + '\n';
     }
@@ -148,7 +147,7 @@ private:
     /// A function without conditions has no target, so the search aims at its callers.
     void add_ways_into(const std::vector<int>& functions, std::vector<bool>& goals) const {
         const Version& version = bed_.version(Age::current);
-        const auto searched = measure::counterparts(observed_, version.description());
+        const auto searched = counterparts(observed_, version.description());
         const auto callees = call_graph(version.description().functions);
         for (const int function : functions) {
             if (std::ranges::count(observed_.conditions, function, &Condition::function) > 0)
@@ -166,7 +165,7 @@ private:
     Review review_;
     const Description& observed_ = bed_.code(Age::current).description();
     std::vector<bool> changed_ =
-        measure::changed_functions(observed_, bed_.code(Age::previous).description());
+        changed_functions(observed_, bed_.code(Age::previous).description());
     std::vector<Genome> known_;
 };
 

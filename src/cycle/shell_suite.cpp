@@ -7,7 +7,6 @@
 namespace sbstlab::cycle {
 namespace {
 
-
 constexpr const char* suite_head = R"sh(
 set -u
 [[ $# -gt 0 ]] || { echo "usage: $0 PROGRAM [TEST...]" >&2; exit 2; }
@@ -85,7 +84,8 @@ std::string shell_test(const ProgramTest& test) {
     if (test.expected_output)
         text += fmt::format("    expect_output {}\n", printf_format(*test.expected_output));
     for (const auto& [path, content] : test.expected_files)
-        text += fmt::format("    expect_file {} {}\n", quote_shell_word(path), printf_format(content));
+        text +=
+            fmt::format("    expect_file {} {}\n", quote_shell_word(path), printf_format(content));
     return text + "    end\nfi\n";
 }
 
@@ -101,7 +101,8 @@ std::string write_shell_suite(std::span<const ProgramTest> tests, const Surround
         "Protocol.\n"
         "own_name={} seconds={} time_of_inputs={}\nvariables=(",
         claim, quote_shell_word(surroundings.name), 6 * surroundings.seconds, time_of_inputs);
-    for (const std::string& variable : surroundings.variables) text += ' ' + quote_shell_word(variable);
+    for (const std::string& variable : surroundings.variables)
+        text += ' ' + quote_shell_word(variable);
     text.append(" )").append(suite_head);
     for (const ProgramTest& test : tests) text += shell_test(test);
     return text + suite_foot;

@@ -46,8 +46,9 @@ enum class Format { script, table };
 /// A C subject of either kind: the versions to search, and the same ones built to show results.
 class Testbed {
 public:
-    Testbed(Surroundings surroundings, const Environment& environment) : surroundings_(std::move(surroundings)), environment_(environment) {}
-virtual ~Testbed() = default;
+    Testbed(Surroundings surroundings, const Environment& environment)
+        : surroundings_(std::move(surroundings)), environment_(environment) {}
+    virtual ~Testbed() = default;
 
     virtual bool is_function() const = 0;
     virtual bool has_previous() const = 0;

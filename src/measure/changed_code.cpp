@@ -9,6 +9,7 @@
 #include "core/process.hpp"
 #include "core/table.hpp"
 #include "measure/harness.hpp"
+#include "program/changes.hpp"
 #include "suite/diff.hpp"
 
 namespace sbstlab::measure {
@@ -28,35 +29,6 @@ std::set<std::int64_t> own_lines(const fs::path& file, const fs::path& other) {
 }
 
 }  // namespace
-
-std::vector<int> counterparts(const Description& now, const Description& before) {
-    std::multimap<std::string_view, int> by_name;
-    for (int i = 0; const Function& function : before.functions)
-        by_name.emplace(function.name, i++);
-    std::vector<int> found;
-    for (const Function& function : now.functions) {
-        const auto likeness = [&](int index) {
-            const Function& old = before.functions[index];
-            return std::pair(fs::path(old.file).filename() == fs::path(function.file).filename(),
-                             old.fingerprint == function.fingerprint);
-        };
-        int best = -1;
-        for (auto [at, end] = by_name.equal_range(function.name); at != end; ++at) {
-            if (best < 0 || likeness(at->second) > likeness(best)) best = at->second;
-        }
-        found.push_back(best);
-    }
-    return found;
-}
-
-std::vector<bool> changed_functions(const Description& now, const Description& before) {
-    std::vector<bool> changed;
-    for (const int old : counterparts(now, before)) {
-        changed.push_back(old < 0 || before.functions[old].fingerprint !=
-                                         now.functions[changed.size()].fingerprint);
-    }
-    return changed;
-}
 
 std::vector<std::size_t> changed_lines(const BuiltProgram& now, const BuiltProgram& before) {
     const Description& description = now.description;
@@ -84,26 +56,33 @@ std::vector<std::size_t> changed_lines(const BuiltProgram& now, const BuiltProgr
 }
 
 Literals edited_literals(const BuiltProgram& program, const BuiltProgram& other) {
-    static const std::regex literal(R"re((-?\b[0-9][0-9a-fA-Fx.]{0,30})|'([A-Za-z])'|"([^"\\% ]{1,40})")re");
+    static const std::regex literal(
+        R"re((-?\b[0-9][0-9a-fA-Fx.]{0,30})|'([A-Za-z])'|"([^"\\% ]{1,40})")re");
     Literals found;
     const std::array lists{&found.numbers, &found.letters, &found.words};
     const auto& others = other.description.files;
     for (const std::string& file : program.description.files) {
         auto twin = std::ranges::find(others, file);
         if (twin == others.end())
-            twin = std::ranges::find(others, fs::path(file).filename(), [](const fs::path& path) { return path.filename(); });
+            twin = std::ranges::find(others, fs::path(file).filename(),
+                                     [](const fs::path& path) { return path.filename(); });
         const fs::path path = program.sources / file;
-        const fs::path other_path = twin != others.end() && is_regular_file(other.sources / *twin) ? other.sources / *twin : "/dev/null";
-        if (!is_regular_file(path) || path.filename().string().starts_with(harness_prefix)) continue;
+        const fs::path other_path = twin != others.end() && is_regular_file(other.sources / *twin)
+                                        ? other.sources / *twin
+                                        : "/dev/null";
+        if (!is_regular_file(path) || path.filename().string().starts_with(harness_prefix))
+            continue;
         const std::string text = read_file(path);
         if (is_regular_file(other_path) && text == read_file(other_path)) continue;
         const auto lines = split_lines(text);
         for (const std::int64_t number : own_lines(path, other_path)) {
             const std::string_view line = lines.at(number - 1);
-            for (std::cregex_iterator match(line.begin(), line.end(), literal), end; match != end; ++match) {
+            for (std::cregex_iterator match(line.begin(), line.end(), literal), end; match != end;
+                 ++match) {
                 for (std::size_t kind = 0; kind < lists.size(); ++kind) {
                     const auto& part = (*match)[kind + 1];
-                    if (part.matched && std::ranges::count(*lists[kind], part.str()) == 0) lists[kind]->push_back(part);
+                    if (part.matched && std::ranges::count(*lists[kind], part.str()) == 0)
+                        lists[kind]->push_back(part);
                 }
             }
         }

@@ -8,13 +8,6 @@
 
 namespace sbstlab::measure {
 
-/// Per function of `now`: the one of `before` with its name and, where several have that name, with
-/// its file's name; or -1.
-std::vector<int> counterparts(const Description& now, const Description& before);
-
-/// Per function of `now`: whether it is new or compiles to other code.
-std::vector<bool> changed_functions(const Description& now, const Description& before);
-
 /// Indices into now's Description::lines: the edited lines of changed functions, and the first of
 /// each. That one stands for edits that no line shows, such as a deletion or another macro.
 std::vector<std::size_t> changed_lines(const BuiltProgram& now, const BuiltProgram& before);

@@ -10,6 +10,7 @@
 #include "measure/observer.hpp"
 #include "measure/test_text.hpp"
 #include "measure/units.hpp"
+#include "program/changes.hpp"
 
 namespace sbstlab::measure {
 namespace {
@@ -191,7 +192,7 @@ Measurement measure_code(const Measured& subject, const MutantOptions& mutants,
     Measurer measurer(subject, environment);
     measurer.measure_coverage();
     const std::uint64_t count = mutants.count.value_or(subject.faults.empty() ? usual_mutants : 0);
-if (count > 0) measurer.run_mutants(measurer.sample(count, mutants));
+    if (count > 0) measurer.run_mutants(measurer.sample(count, mutants));
     if (!subject.faults.empty()) measurer.run_faulty_versions();
     return std::move(measurer).finish();
 }

@@ -28,7 +28,7 @@ struct MutantOptions {
     enum class Scope { all, changed };
 
     /// By default 100, or none if there are faulty versions.
-std::optional<std::uint64_t> count;
+    std::optional<std::uint64_t> count;
     std::uint64_t seed = 1;
     Scope scope = Scope::all;
 

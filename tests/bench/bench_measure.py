@@ -42,7 +42,9 @@ def run(bench: Bench) -> None:
         bench.figure(name, timing.seconds, "s")
         return timing.seconds
 
-    first = measure("measure on one thread, with its build", subject, "--threads", "1", "--mutants", "0")
+    first = measure(
+        "measure on one thread, with its build", subject, "--threads", "1", "--mutants", "0"
+    )
     bench.figure("  against the loop", loop.seconds / first, "x", at_least=10)
     measure("measure again, on all threads", subject, "--mutants", "0")
     measure("with 200 mutants", subject, "--mutants", "200")

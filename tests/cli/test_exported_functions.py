@@ -85,7 +85,9 @@ def test_exported_tests_fail_on_faults(sbstlab, tmp_path):
 
 
 def test_the_suite_is_minimal_and_overwrites_nothing(sbstlab, tmp_path):
-    code = "int f(int a, int b) { int s = 0; if (a == 1000) s += 1; if (b == -5) s += 2; return s; }"
+    code = (
+        "int f(int a, int b) { int s = 0; if (a == 1000) s += 1; if (b == -5) s += 2; return s; }"
+    )
     write_subject(tmp_path / "s", code)
     sbstlab("generate", "s", "--out", "t.csv")
     rows = list(csv.DictReader((tmp_path / "t.csv").open()))

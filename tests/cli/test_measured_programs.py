@@ -132,7 +132,9 @@ def test_lines_changes_and_faulty_versions(sbstlab, tmp_path):
         right = outcome(plain, case)
         # gcov gives the last brace of `announce` no code.
         assert places(suite, "line", lines) - {("tariff.c", 9)} == gcov_lines(plain)
-        assert faults == {i + 1 for i, folder in enumerate(faulty) if outcome(folder, case) != right}
+        assert faults == {
+            i + 1 for i, folder in enumerate(faulty) if outcome(folder, case) != right
+        }
     assert set.union(*id_rows(suite / "faults.txt")) == {1, 2}
 
     # The macro changes `rate`, though none of its lines.
@@ -176,7 +178,7 @@ def test_mutants_are_detected_as_when_each_is_compiled(sbstlab, tmp_path):
 @pytest.mark.parametrize("source", ["time(0)", "(long)malloc(1)", "getpid()"])
 def test_a_varying_test_detects_nothing(sbstlab, tmp_path, source):
     edits = [
-        ("int km =", f'if (words[1][0] == \'n\') printf("%ld", (long){source});\n    int km ='),
+        ("int km =", f"if (words[1][0] == 'n') printf(\"%ld\", (long){source});\n    int km ="),
         ("<string.h>", "<string.h>\n#include <time.h>\n#include <unistd.h>"),
     ]
     write_program(tmp_path, main_c=edits)

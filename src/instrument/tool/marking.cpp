@@ -34,11 +34,12 @@ public:
     }
 
 private:
-    Function describe(const clang::FunctionDecl& declaration) const {
+    Function describe(const clang::FunctionDecl& declaration) {
         const auto place = sources_.getPresumedLoc(sources_.getFileLoc(declaration.getLocation()));
         Function function{declaration.getNameAsString(), place.getFilename(),
                           static_cast<int>(place.getLine())};
         for (const auto& keyword : keywords_in(declaration.getSourceRange())) {
+            keyword_indices_[keyword.first] = static_cast<int>(function.keywords.size());
             function.keywords.push_back(keyword.second);
         }
         function.last_line = static_cast<int>(
@@ -56,7 +57,8 @@ private:
     void claim_keywords(clang::SourceRange range, std::vector<Stmt*>& statements) {
         const auto claimed = keywords_in(range);
         for (const auto& keyword : claimed) {
-            statements.push_back(call(keyword_marker, next_keyword_++, nullptr, keyword.first));
+            statements.push_back(
+                call(keyword_marker, keyword_indices_[keyword.first], nullptr, keyword.first));
         }
         keywords_.erase(claimed.begin(), claimed.end());
     }
@@ -239,7 +241,7 @@ private:
     const clang::SourceManager& sources_;
     TypedKeywords& keywords_;
     Marks& marks_;
-    int next_keyword_ = 0;
+    std::map<SourceLocation, int> keyword_indices_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ InputPart string_like(const std::vector<std::string_view>& examples, std::int64_
             .alphabet = bytes.size() > 128 ? bytes_from(lowest_byte, 255) : bytes};
 }
 
-/// If nine in ten are numbers: their range, and a quarter more at each end.
+/// If nine in ten are numbers: their range with a quarter more at each end, or else any int.
 std::optional<InputPart> number_like(const std::vector<std::string_view>& words) {
     std::vector<std::int64_t> numbers;
     for (const std::string_view word : words) {
@@ -43,7 +43,9 @@ std::optional<InputPart> number_like(const std::vector<std::string_view>& words)
     if (10 * numbers.size() < 9 * words.size()) return std::nullopt;
     const auto [low, high] = std::ranges::minmax(numbers);
     const std::int64_t margin = (high - low) / 4 + 1;
-    return InputPart{.kind = InputPart::Kind::number, .low = low - margin, .high = high + margin};
+    return InputPart::choice(
+        {{.kind = InputPart::Kind::number, .low = low - margin, .high = high + margin},
+         {.kind = InputPart::Kind::number, .low = INT32_MIN, .high = INT32_MAX}});
 }
 
 /// Options and names of files stay whole. Other words are strings first, which mutation can vary.
