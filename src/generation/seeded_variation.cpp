@@ -52,8 +52,8 @@ void SeededVariation::observe(const Surveyed& surveyed) {
     const int side = static_cast<int>(random_.below(2));
     if ((visit.kind & (SBST_TEXTS | SBST_OPAQUE)) == 0) {
         remember(operands_, operand_value(visit.kind, side == 0 ? visit.a : visit.b), random_);
-    } else if ((visit.kind & SBST_TEXTS) != 0 && visit.b < surveyed.texts().size()) {
-        remember(operand_texts_, text_of(surveyed.texts()[visit.b], side), random_);
+    } else if (visit.texts > 0 && visit.texts <= surveyed.texts().size()) {
+        remember(operand_texts_, text_of(surveyed.texts()[visit.texts - 1], side), random_);
     }
 }
 

@@ -66,8 +66,7 @@ enum sbst_comparison {
     SBST_SIGNED = 2,
     /* The operands are the bits of doubles. */
     SBST_REAL = 4,
-    /* a is their distance, and b their index among the texts, or beyond it if they are not there.
-     */
+    /* a is their distance. */
     SBST_TEXTS = 8,
     /* A flag or a pointer: there are no operands. */
     SBST_OPAQUE = 16
@@ -80,6 +79,7 @@ struct sbst_visit {
     uint32_t fork;
     uint8_t taken[2]; /* how often it was false and true, up to 255 */
     uint8_t kind;
+    uint8_t texts; /* 0, or 1 plus the index of texts that were compared since the last condition */
     double distance;
     uint64_t a, b;
 };
@@ -87,7 +87,8 @@ struct sbst_visit {
 /* How many comparisons are kept for one fork or call, and how much of each text. */
 enum { SBST_LOGGED_PER_PLACE = 32, SBST_LONGEST_TEXT = 31 };
 
-/* The starts of two strings or blocks that the C library compared. */
+/* The starts of two strings or blocks that the C library compared. For a test of one character,
+ * that character and one that would give the other answer. */
 struct sbst_texts {
     uint8_t size[2];
     char bytes[2][SBST_LONGEST_TEXT];

@@ -68,7 +68,12 @@ void* sbst_libc_memchr(const void* bytes, int wanted, size_t size) {
     return NULL;
 }
 
-char* sbst_libc_strchr(const char* text, int c) { return strchr(string(text), c); }
+char* sbst_libc_strchr(const char* text, int c) {
+    const size_t length = sbst_libc_strlen(text);
+    if (length > 0) survey_character((char)c, text[(unsigned char)c % length]);
+    return strchr(text, c);
+}
+
 char* sbst_libc_strrchr(const char* text, int c) { return strrchr(string(text), c); }
 char* sbst_libc_strstr(const char* a, const char* b) {
     const size_t sought = sbst_libc_strlen(b);
@@ -131,23 +136,24 @@ long sbst_libc_atol(const char* text) { return strtol(string(text), NULL, 10); }
 int sbst_libc_atoi(const char* text) { return (int)sbst_libc_atol(text); }
 
 /* The C library indexes a table with the argument. */
-#define CHARACTER_CLASS(name)                                          \
+#define CHARACTER_CLASS(name, inside, outside)                         \
     int sbst_libc_##name(int c) {                                      \
         sbst_require(c >= -128 && c <= 255, SBST_BAD_READ, call_site); \
+        survey_character((char)c, name(c) ? outside : inside);         \
         return name(c);                                                \
     }
-CHARACTER_CLASS(isalnum)
-CHARACTER_CLASS(isalpha)
-CHARACTER_CLASS(isblank)
-CHARACTER_CLASS(iscntrl)
-CHARACTER_CLASS(isdigit)
-CHARACTER_CLASS(isgraph)
-CHARACTER_CLASS(islower)
-CHARACTER_CLASS(isprint)
-CHARACTER_CLASS(ispunct)
-CHARACTER_CLASS(isspace)
-CHARACTER_CLASS(isupper)
-CHARACTER_CLASS(isxdigit)
+CHARACTER_CLASS(isalnum, 'a', '!')
+CHARACTER_CLASS(isalpha, 'a', '!')
+CHARACTER_CLASS(isblank, ' ', 'a')
+CHARACTER_CLASS(iscntrl, '\t', 'a')
+CHARACTER_CLASS(isdigit, '1', 'a')
+CHARACTER_CLASS(isgraph, 'a', ' ')
+CHARACTER_CLASS(islower, 'a', 'A')
+CHARACTER_CLASS(isprint, 'a', '\t')
+CHARACTER_CLASS(ispunct, '!', 'a')
+CHARACTER_CLASS(isspace, ' ', 'a')
+CHARACTER_CLASS(isupper, 'A', 'a')
+CHARACTER_CLASS(isxdigit, '1', 'g')
 
 int sbst_libc_tolower(int c) { return tolower(c); }
 int sbst_libc_toupper(int c) { return toupper(c); }

@@ -53,7 +53,10 @@ public:
         return *read.lowest + static_cast<std::int64_t>(read.gene.get(genome));
     }
     bool allows(std::size_t variable, Number value) const {
-        return variables_[variable].number->domain().nearest(value) == value;
+        const Variable& read = variables_[variable];
+        if (!read.lowest) return read.number->domain().nearest(value) == value;
+        const double gene = static_cast<double>(value) - static_cast<double>(*read.lowest);
+        return gene >= 0 && gene <= static_cast<double>(static_cast<std::int64_t>(read.gene.last));
     }
     /// Gives it the nearest value that it can have.
     void set_value(Word* genome, std::size_t variable, Number value) const;

@@ -8,7 +8,7 @@ namespace {
 /// One execution of a large program reaches a few thousand forks.
 constexpr std::size_t most_visits = 1 << 14;
 constexpr std::size_t most_comparisons = 1 << 14;
-constexpr std::size_t most_texts = 256;
+constexpr std::size_t most_texts = UINT8_MAX;
 
 /// Returns how many were sound.
 std::uint32_t copy_visits(const sbst_visit* from, std::uint32_t count, std::uint32_t forks,

@@ -13,11 +13,26 @@ from harness import SOURCE, Bench
 SEEDS = range(1, 31)
 BUDGET = 100_000
 PAPER_SUBJECTS = ["triangle", "time-difference", "twenty-four", "magic-square"]
-OWN_SUBJECTS = """
-    bookings cidr closest-approach collision-advisory cubic expression glob iban
-    interpolation-search introsort json kepler market-hours next-date packet request-line
-    tcp-states vending-machine
-""".split()
+OWN_SUBJECTS = [
+    "bookings",
+    "cidr",
+    "closest-approach",
+    "collision-advisory",
+    "cubic",
+    "expression",
+    "glob",
+    "iban",
+    "interpolation-search",
+    "introsort",
+    "json",
+    "kepler",
+    "market-hours",
+    "next-date",
+    "packet",
+    "request-line",
+    "tcp-states",
+    "vending-machine",
+]
 
 
 def split_subjects() -> tuple[list[str], list[str]]:

@@ -134,7 +134,10 @@ void print_race(const Search& search, std::uint64_t executions, double seconds) 
 }
 
 /// Returns the CPU seconds of all its processes.
-double end_fuzzer() {
+double end_fuzzer(pid_t fuzzer) {
+    // If AFL++ is killed outright, 77 MB of shared memory stay taken until the machine restarts.
+    kill(fuzzer, SIGINT);
+    waitpid(fuzzer, nullptr, 0);
     // AFL++ leaves processes in sessions of their own. As orphans they become our children.
     const std::string children = fmt::format("/proc/self/task/{}/children", getpid());
     for (pid_t child = 0; std::ifstream(children) >> child;) {
@@ -164,13 +167,15 @@ void race_fuzzer(const Problem& problem, std::int64_t budget, Stop stop,
     const pid_t fuzzer = start_process({.words = std::move(command), .descriptors = {-1, -1, -1}});
     while (!search.is_over()) {
         usleep(2000);
-        const bool has_ended = waitpid(fuzzer, nullptr, WNOHANG) != 0;
+        siginfo_t ending{};
+        waitid(P_PID, fuzzer, &ending, WEXITED | WNOHANG | WNOWAIT);
         const Word logged = std::min<Word>(std::atomic_ref(log[0]).load(), budget);
         const Word read = search.evaluations();
         if (logged > read) search.execute({log + 2 + read * width, (logged - read) * width});
-        if (has_ended && !search.is_over()) throw std::runtime_error("the fuzzer ended early");
+        if (ending.si_pid != 0) break;
     }
-    const double seconds = end_fuzzer();
+    const double seconds = end_fuzzer(fuzzer);
+    if (!search.is_over()) throw std::runtime_error("the fuzzer ended early");
     print_race(search, log[0], seconds);
 }
 

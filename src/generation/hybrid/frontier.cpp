@@ -8,6 +8,8 @@ namespace sbstlab::generation {
 namespace {
 
 constexpr std::size_t most_visitors = 16;
+/// Beside a new outcome's 1.
+constexpr double worth_of_a_member = 0.1;
 /// Longer traces are those of whole programs, whose corpus would fill the memory.
 constexpr std::size_t longest_kept_trace = 1024;
 
@@ -59,9 +61,17 @@ SharedSample Frontier::traced(SharedSample sample) {
     return copy;
 }
 
-bool Frontier::has_seen(std::uint32_t fork, bool outcome, std::size_t times) const {
-    return (forks_[fork].ever_seen >> (outcome ? 8 : 0) &
-            count_classes[std::min<std::size_t>(times, 255)]) != 0;
+SharedSample Frontier::draw_member() {
+    const auto draw = [&]() -> Member& {
+        if (random_.below(2) == 0) return corpus_[draw_late(corpus_.size(), random_)];
+        const std::uint32_t step = steps_[draw_late(steps_.size(), random_)];
+        return corpus_[forks_[step / 2].holders[step % 2]];
+    };
+    Member& first = draw();
+    Member& second = draw();
+    Member& drawn = second.draws < first.draws ? second : first;
+    ++drawn.draws;
+    return drawn.sample;
 }
 
 void Frontier::absorb(const Word* genome, std::size_t execution) {
@@ -72,12 +82,19 @@ void Frontier::absorb(const Word* genome, std::size_t execution) {
     for (const sbst_visit& visit : visits) {
         Fork& fork = forks_[visit.fork];
         const std::uint16_t classes = classes_of(visit);
-        const bool has_news = (classes & ~(counts ? fork.seen : fork.ever_seen)) != 0;
+        const bool has_news = (classes & ~(counts ? fork.seen : fork.ever_seen)) != 0 ||
+                              visit.taken[0] > fork.most[0] || visit.taken[1] > fork.most[1];
         if (!has_news && !(counts && visit.distance < fork.closest)) [[likely]]
             continue;
         if (!sample) sample = sample_of(genome, execution);
         is_novel |= has_news;
         fork.ever_seen |= classes;
+        for (const int outcome : {0, 1}) {
+            if (visit.taken[outcome] <= fork.most[outcome]) continue;
+            if (fork.most[outcome] == 0) steps_.push_back(2 * visit.fork + outcome);
+            fork.most[outcome] = visit.taken[outcome];
+            fork.holders[outcome] = corpus_.size();
+        }
         if (!counts) continue;
         fork.seen |= classes;
         advance(visit, sample);
@@ -90,7 +107,7 @@ void Frontier::advance(const sbst_visit& visit, const SharedSample& sample) {
     std::unique_ptr<Goal>& goal = goals_[visit.fork];
     const bool lacks_true = fork.seen >> 8 == 0;
     if (!lacks_true && fork.seen % 256 != 0) {
-        if (is_open(visit.fork)) std::erase(open_forks_, visit.fork);
+        if (is_open(visit.fork)) finds_ += static_cast<double>(std::erase(open_forks_, visit.fork));
         fork.closest = 0;
         return;
     }
@@ -105,13 +122,16 @@ void Frontier::advance(const sbst_visit& visit, const SharedSample& sample) {
         return;
     }
     fork.closest = std::max(visit.distance, std::numeric_limits<double>::denorm_min());
-    goal->champion = sample;
+    goal->champion = goal->walker = sample;
+    goal->walker_distance = visit.distance;
+    goal->stale_broods = 0;
     goal->closest = visit;
     goal->is_fresh = true;
 }
 
 void Frontier::add_member(const SharedSample& sample, std::span<const sbst_visit> visits) {
     corpus_.push_back({sample});
+    finds_ += worth_of_a_member;
     for (const sbst_visit& visit : visits) {
         if (!is_open(visit.fork)) continue;
         std::vector<SharedSample>& visitors = goals_[visit.fork]->visitors;

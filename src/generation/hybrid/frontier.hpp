@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <limits>
 
 #include "generation/hybrid/sample.hpp"
@@ -21,13 +22,13 @@ struct Goal {
     /// Some members of the corpus that reach the fork.
     std::vector<SharedSample> visitors;
 
-    /// Where mutation has climbed to, and for how many rounds it has not got closer.
+    /// Where mutation has climbed to, and for how many broods it has not got closer.
     SharedSample walker;
     double walker_distance = 0;
-    int stale_rounds = 0;
+    int stale_broods = 0;
 
+    /// Executions spent on it, weighted by its remoteness.
     std::int64_t effort = 0;
-    std::int64_t rounds = 0;
 };
 
 /// Executes inputs and keeps what is of use in each: for the goals, and in a corpus of those that
@@ -36,7 +37,7 @@ class Frontier {
 public:
     struct Member {
         SharedSample sample;
-        std::int64_t rounds = 0;
+        std::int64_t draws = 0;
     };
 
     Frontier(const Task& task, std::int64_t generation_size);
@@ -53,14 +54,17 @@ public:
     /// Executes it again if it has lost its comparisons.
     SharedSample traced(SharedSample sample);
 
+    std::size_t fork_count() const { return forks_.size(); }
     /// The forks that have a goal.
     const std::vector<std::uint32_t>& open_forks() const { return open_forks_; }
     bool is_open(std::uint32_t fork) const { return forks_[fork].closest > 0 && goals_[fork]; }
     /// It stays in place once it is reached.
     Goal& goal_at(std::uint32_t fork) { return *goals_[fork]; }
-    std::vector<Member>& corpus() { return corpus_; }
-    /// Whether some execution took the outcome about so many times.
-    bool has_seen(std::uint32_t fork, bool outcome, std::size_t times) const;
+    const std::vector<Member>& corpus() const { return corpus_; }
+    /// Prefers members that are new, seldom drawn, or took some outcome most often.
+    SharedSample draw_member();
+    /// Grows with each new outcome and, by less, with each new member.
+    double finds() const { return finds_; }
 
 private:
     struct Fork {
@@ -70,6 +74,10 @@ private:
         std::uint16_t seen = 0;
         /// The same with executions whose coverage does not count.
         std::uint16_t ever_seen = 0;
+        /// The most times that one execution took each outcome.
+        std::array<std::uint8_t, 2> most{};
+        /// The members that did.
+        std::array<std::uint32_t, 2> holders{};
     };
 
     void advance(const sbst_visit& visit, const SharedSample& sample);
@@ -85,6 +93,9 @@ private:
     std::vector<std::unique_ptr<Goal>> goals_;
     std::vector<std::uint32_t> open_forks_;
     std::vector<Member> corpus_;
+    /// Those that some execution has taken.
+    std::vector<std::uint32_t> steps_;
+    double finds_ = 0;
 };
 
 }  // namespace sbstlab::generation

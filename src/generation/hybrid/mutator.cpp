@@ -11,6 +11,10 @@ const auto& one_of(const Items& items, Random& random) {
     return items[random.below(items.size())];
 }
 
+std::string_view as_text(const std::vector<std::uint8_t>& literal) {
+    return {reinterpret_cast<const char*>(literal.data()), literal.size()};
+}
+
 /// From 1 to `most`, with every number of bits as likely.
 Word draw_magnitude(Word most, Random& random) {
     const Word limit = ~Word{0} >> (63 - random.below(std::bit_width(most)));
@@ -46,7 +50,8 @@ void Mutator::draw(Word* genome) {
     }
 }
 
-void Mutator::load(const Sample& parent, const Sample& mate) {
+void Mutator::load(const Sample& parent, const Sample& mate, std::size_t focus) {
+    focus_ = std::min(focus + 1, parent.comparisons.size());
     parent_ = &parent;
     mate_ = &mate;
     substituter_.load(parent);
@@ -81,7 +86,7 @@ void Mutator::mutate(Word* genome) {
 bool Mutator::substitute(Word* genome) {
     const auto& comparisons = parent_->comparisons;
     for (int attempt = 0; attempt < 3 && !comparisons.empty(); ++attempt) {
-        substituter_.list_edits(comparisons[draw_late(comparisons.size(), random_)], edits_);
+        substituter_.list_edits(comparisons[draw_late(focus_, random_)], edits_);
         if (edits_.empty()) continue;
         substituter_.apply(one_of(edits_, random_), genome);
         return true;
@@ -114,7 +119,11 @@ Number Mutator::draw_step(std::uint32_t variable, Number value) {
     const Number sign = choice % 2 == 0 ? 1 : -1;
     if (choice < 2 || stepped.gene.last == 0) return sign;
     if (!stepped.number->is_real()) {
-        const Word most = choice < 4 ? 32 : choice < 6 ? 1 << 16 : stepped.gene.last;
+        const auto own = static_cast<Word>(std::abs(static_cast<double>(value)) / 2) + 1;
+        if (choice < 4 && own > 32) return sign * (1 + random_.up_to(own >> random_.below(4)));
+        const Word most = choice < 4   ? 32
+                          : choice < 6 ? std::max<Word>(own, 1 << 12)
+                                       : stepped.gene.last;
         return sign * draw_magnitude(std::min(most, stepped.gene.last), random_);
     }
     const Number size = choice < 4 || value == 0 ? 16 : 2 * std::abs(value);
@@ -191,13 +200,25 @@ void Mutator::insert_copies(Word* genome, const Sequence& sequence, std::size_t 
         view_.copy_element(source, sequence, from + i % size, genome, at + i);
 }
 
+bool Mutator::exchange_literal(Word* genome, const Sequence& sequence) {
+    view_.read_bytes(genome, sequence, bytes_);
+    for (int attempt = 0; attempt < 8 && constants_.texts.size() > 1; ++attempt) {
+        const std::string_view old = as_text(one_of(constants_.texts, random_));
+        const std::size_t at = bytes_.find(old);
+        if (at == std::string::npos) continue;
+        view_.replace_bytes(genome, sequence, at, old.size(),
+                            as_text(one_of(constants_.texts, random_)));
+        return true;
+    }
+    return false;
+}
+
 void Mutator::insert_text(Word* genome, const Sequence& sequence, std::size_t at) {
     std::string_view text;
     if (!parent_->texts.empty() && (constants_.texts.empty() || random_.below(2) == 0)) {
         text = text_of(one_of(parent_->texts, random_), static_cast<int>(random_.below(2)));
     } else {
-        const auto& literal = one_of(constants_.texts, random_);
-        text = {reinterpret_cast<const char*>(literal.data()), literal.size()};
+        text = as_text(one_of(constants_.texts, random_));
     }
     // A literal may be a set of characters.
     if (!text.empty() && random_.below(8) == 0) text = text.substr(random_.below(text.size()), 1);
@@ -219,7 +240,7 @@ void Mutator::change_sequence(Word* genome, const Sequence& sequence) {
     } else if (choice < 9) {
         insert_copies(genome, sequence, at, mate_->genome.data(), random_.below(3));
     } else if (choice < 11 && has_texts) {
-        insert_text(genome, sequence, at);
+        if (choice == 9 || !exchange_literal(genome, sequence)) insert_text(genome, sequence, at);
     } else {
         const std::size_t wanted = choice == 15 ? draw_magnitude(sequence.capacity, random_) : 1;
         const std::size_t added = view_.resize_at(genome, sequence, at, 0, wanted);

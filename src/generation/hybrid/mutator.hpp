@@ -16,7 +16,8 @@ public:
     void draw(Word* genome);
 
     /// Both stay as they are while `mutate` is in use.
-    void load(const Sample& parent, const Sample& mate);
+    /// Operands are taken mostly from just before the comparison at `focus`.
+    void load(const Sample& parent, const Sample& mate, std::size_t focus);
     /// Writes a child of the parent.
     void mutate(Word* genome);
 
@@ -34,6 +35,7 @@ private:
     void insert_copies(Word* genome, const Sequence& sequence, std::size_t at, const Word* source,
                        std::size_t removed);
     void insert_text(Word* genome, const Sequence& sequence, std::size_t at);
+    bool exchange_literal(Word* genome, const Sequence& sequence);
     bool substitute(Word* genome);
 
     const GenomeView& view_;
@@ -43,9 +45,11 @@ private:
     Substituter substituter_;
     const Sample* parent_ = nullptr;
     const Sample* mate_ = nullptr;
+    std::size_t focus_ = 0;
     std::vector<std::uint32_t> sequences_;
     std::vector<Substituter::Edit> edits_;
     std::vector<Word> spare_;
+    std::string bytes_;
 };
 
 }  // namespace sbstlab::generation

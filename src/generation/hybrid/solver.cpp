@@ -41,7 +41,8 @@ Solver::Solver(const GenomeView& view, Frontier& frontier, Random& random,
       frontier_(frontier),
       random_(random),
       options_(options),
-      levels_(deepest_repair + 1, Level(view)) {}
+      levels_(deepest_repair + 1, Level(view)),
+      movers_(frontier.fork_count(), GenomeView::none) {}
 
 bool Solver::solve(const Sample& sample, const Flip& flip, const sbst_visit& comparison,
                    std::int64_t allowance, bool is_thorough) {
@@ -55,7 +56,7 @@ bool Solver::solve(const Sample& sample, const Flip& flip, const sbst_visit& com
 }
 
 bool Solver::work(Level& level) {
-    if ((level.comparison.kind & SBST_OPAQUE) != 0) return false;
+    if ((level.comparison.kind & SBST_OPAQUE) != 0 && level.comparison.texts == 0) return false;
     level.substituter.load(level.base);
     level.best_comparison = level.comparison;
     return (options_.substitutes && substitute(level)) ||
@@ -77,6 +78,12 @@ Solver::Reading Solver::try_out(Level& level, bool may_repair) {
     level.was_repaired = false;
     if (!can_go_on() || frontier_.execute(level.trial) == 0) return {};
     Reading reading = read(level.flip);
+    if (reading.kind == Reading::Kind::lost && options_.repairs && exchange(level)) {
+        if (!can_go_on() || frontier_.execute(level.exchanged) == 0) return {};
+        reading = read(level.flip);
+        may_repair = false;
+        level.trial.swap(level.exchanged);
+    }
     may_repair &= options_.repairs && &level != &levels_.back();
     for (int repairs = 0; reading.kind == Reading::Kind::lost; ++repairs) {
         if (!may_repair || repairs == most_repairs_in_a_row || !repair(level)) return {};
@@ -90,6 +97,25 @@ Solver::Reading Solver::try_out(Level& level, bool may_repair) {
         level.best_comparison = reading.comparison;
     }
     return reading;
+}
+
+bool Solver::exchange(Level& level) {
+    if (!level.moved || level.moved->form != Knob::Form::variable) return false;
+    const std::uint32_t moved = level.moved->index;
+    const GenomeView::Variable& variable = view_.variables()[moved];
+    if (variable.sequence == GenomeView::none || random_.below(2) == 0) return false;
+    const GenomeView::Sequence& sequence = view_.sequences()[variable.sequence];
+    if (sequence.is_bytes) return false;
+    const Word* const base = level.base.genome.data();
+    const Number taken = view_.value(level.trial.data(), moved);
+    for (std::size_t element = 0; element < view_.length(base, sequence); ++element) {
+        const std::size_t other = moved + (element - variable.element) * sequence.stride;
+        if (view_.value(base, other) != taken) continue;
+        level.exchanged = level.trial;
+        view_.copy_value(base, moved, level.exchanged.data(), other);
+        return true;
+    }
+    return false;
 }
 
 /// On success the trial is the repaired one, and was the last to be executed.
@@ -141,19 +167,19 @@ void Solver::order_knobs(Level& level) {
     for (const std::uint32_t variable : level.substituter.free_variables())
         knobs.push_back({.index = variable});
     random_.shuffle(std::span(knobs).subspan(numerals));
-    if (level.flip.fork < movers_.size() && movers_[level.flip.fork] != GenomeView::none) {
-        const std::uint32_t mover = movers_[level.flip.fork];
-        const std::uint32_t sequence = view_.variables()[mover].sequence;
-        const std::uint32_t stride =
-            sequence == GenomeView::none ? 0 : view_.sequences()[sequence].stride;
-        std::ranges::partition(knobs, [&](const Knob& knob) {
-            if (knob.form != Knob::Form::variable) return true;
-            return knob.index == mover ||
-                   (stride > 1 && view_.variables()[knob.index].sequence == sequence &&
-                    knob.index % stride == mover % stride);
-        });
-    }
-    if (level.held) std::erase(knobs, *level.held);
+    std::ranges::partition(std::span(knobs).subspan(numerals),
+                           [&](const Knob& knob) { return is_like_mover(level, knob); });
+    if (level.held && std::erase(knobs, *level.held) > 0) knobs.push_back(*level.held);
+}
+
+bool Solver::is_like_mover(const Level& level, const Knob& knob) const {
+    const std::uint32_t mover = movers_[level.flip.fork];
+    if (mover == GenomeView::none || knob.index == mover) return knob.index == mover;
+    const std::uint32_t sequence = view_.variables()[mover].sequence;
+    if (sequence == GenomeView::none || view_.variables()[knob.index].sequence != sequence)
+        return false;
+    const std::uint32_t stride = view_.sequences()[sequence].stride;
+    return stride > 1 && knob.index % stride == mover % stride;
 }
 
 bool Solver::descend(Level& level) {
@@ -182,43 +208,60 @@ bool Solver::descend(Level& level) {
     return false;
 }
 
-Number Solver::first_step(const Level& level, const Knob& knob, int attempt) {
+Number Solver::real_step(const Level& level, const Knob& knob, int attempt) {
+    const Number size = std::abs(level.substituter.value_of(knob));
+    const auto scale = static_cast<Number>(Word{1} << (is_thorough_ ? random_.below(16) : 6));
+    return (attempt > 0 || size == 0 ? std::max<Number>(size, 1) : size) / scale;
+}
+
+Number Solver::wide_step(const Level& level, const Knob& knob) {
+    // Steps of the value's own size keep it in the range that the code accepts.
+    const int own =
+        std::ilogb(std::abs(static_cast<double>(level.substituter.value_of(knob))) + 256);
+    const int most =
+        std::min(random_.below(4) == 0 ? 64 : own, view_.variables()[knob.index].gene.bits() - 1);
+    return Word{2} << std::max(random_.below(most), random_.below(most));
+}
+
+Number Solver::probing_step(const Level& level, const Knob& knob, int attempt) {
     const Number sign = random_.below(2) == 0 ? 1 : -1;
-    if (knob.form != Knob::Form::variable) return sign;
+    if (knob.form != Knob::Form::variable) return attempt == 0 ? sign : 0;
     const GenomeView::Variable& variable = view_.variables()[knob.index];
-    if (variable.number->is_real()) {
-        const Number size = std::abs(level.substituter.value_of(knob));
-        const auto scale = static_cast<Number>(Word{1} << (is_thorough_ ? random_.below(16) : 6));
-        return sign * (attempt > 0 || size == 0 ? std::max<Number>(size, 1) : size) / scale;
-    }
+    const bool is_likely = is_thorough_ || level.knobs.size() <= 2 || is_like_mover(level, knob);
+    if (attempt >= (level.knobs.size() <= 2 ? 4 : is_likely ? 2 : 1)) return 0;
+    if (variable.number->is_real()) return sign * real_step(level, knob, attempt);
     if (attempt == 0) return sign;
-    const int bits =
-        is_thorough_ ? 1 + static_cast<int>(random_.below(variable.gene.bits() - 1)) : 8;
-    return sign * static_cast<Number>(Word{1} << bits);
+    const Gap gap(level.comparison);
+    const bool may_be_masked =
+        (level.comparison.kind & (SBST_ORDERING | SBST_REAL)) == 0 && attempt == 1;
+    if (may_be_masked && (variable.gene.bits() <= 8 || random_.below(2) == 0)) {
+        // Under a mask, adding the difference sets exactly the bits that are wrong.
+        if (gap.a != gap.b) return gap.b - gap.a;
+        const Word gene = variable.gene.get(level.base.genome.data());
+        return static_cast<Number>(gene ^
+                                   (variable.gene.mask() >> (variable.gene.bits() > 8 ? 1 : 0))) -
+               gene;
+    }
+    return variable.gene.bits() > 8 ? sign * wide_step(level, knob) : 0;
 }
 
 bool Solver::move(Level& level, const Knob& knob) {
     const Number start = level.substituter.value_of(knob);
     const Number difference = Gap(level.comparison).difference();
-    const bool is_wide =
-        knob.form == Knob::Form::variable && view_.variables()[knob.index].gene.bits() > 8;
     level.moved = knob;
-    for (int attempt = 0; attempt < (is_wide && is_thorough_ ? 2 : 1); ++attempt) {
-        Number step = first_step(level, knob, attempt);
-        for (int side = 0; side < 2; ++side, step = -step) {
+    for (int attempt = 0; can_go_on(); ++attempt) {
+        const Number step = probing_step(level, knob, attempt);
+        if (step == 0) break;
+        for (const Number value : {start + step, start - step}) {
             level.trial = level.base.genome;
-            const Number probed = level.substituter.turn(knob, start + step, level.trial.data());
+            const Number probed = level.substituter.turn(knob, value, level.trial.data());
             if (probed == start) continue;
-            const Reading reading = try_out(level, false);
+            const Reading reading = try_out(level, attempt > 0);
             if (reading.kind == Reading::Kind::lost) continue;
             const Number now =
                 has_numbers(reading.comparison) ? Gap(reading.comparison).difference() : difference;
             if (reading.kind == Reading::Kind::missed && now == difference) break;
-            if (knob.form == Knob::Form::variable) {
-                movers_.resize(std::max<std::size_t>(movers_.size(), level.flip.fork + 1),
-                               GenomeView::none);
-                movers_[level.flip.fork] = knob.index;
-            }
+            if (knob.form == Knob::Form::variable) movers_[level.flip.fork] = knob.index;
             return reading.kind == Reading::Kind::flipped ||
                    follow_secants(level, knob, probed, now);
         }

@@ -39,6 +39,8 @@ public:
     /// `comparison` is what `sample` did there. A thorough attempt probes with steps of any size.
     bool solve(const Sample& sample, const Flip& flip, const sbst_visit& comparison,
                std::int64_t allowance, bool is_thorough);
+    /// After a success, which was the last input to be executed.
+    const std::vector<Word>& solution() const { return levels_[0].trial; }
 
 private:
     static constexpr std::size_t deepest_repair = 2;
@@ -62,6 +64,7 @@ private:
         std::optional<Knob> held;
         std::optional<Knob> moved;
         std::vector<Word> trial;
+        std::vector<Word> exchanged;
         bool was_repaired = false;
         Sample best;
         sbst_visit best_comparison{};
@@ -74,11 +77,18 @@ private:
     bool descend(Level& level);
     void order_knobs(Level& level);
     bool move(Level& level, const Knob& knob);
-    Number first_step(const Level& level, const Knob& knob, int attempt);
+    /// Whether it is the variable that last moved this fork's operands, or the same field.
+    bool is_like_mover(const Level& level, const Knob& knob) const;
+    /// 0 when there is no more to try.
+    Number probing_step(const Level& level, const Knob& knob, int attempt);
+    Number real_step(const Level& level, const Knob& knob, int attempt);
+    Number wide_step(const Level& level, const Knob& knob);
     bool follow_secants(Level& level, const Knob& knob, Number probed, Number difference);
 
     Reading read(const Flip& flip) const;
     Reading try_out(Level& level, bool may_repair);
+    /// If the trial gave an element the value of another, gives that one the old value.
+    bool exchange(Level& level);
     bool repair(Level& level);
     bool can_go_on() const { return frontier_.evaluations() < last_ && !frontier_.is_over(); }
 

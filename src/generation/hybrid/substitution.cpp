@@ -113,9 +113,9 @@ void Substituter::apply(const Edit& edit, Word* genome) const {
 
 void Substituter::list_edits(const sbst_visit& comparison, std::vector<Edit>& edits) const {
     edits.clear();
-    if ((comparison.kind & SBST_TEXTS) != 0 && comparison.b < sample_->texts.size())
-        list_edits(sample_->texts[comparison.b], edits);
-    if (!has_numbers(comparison)) return;
+    if (comparison.texts > 0 && comparison.texts <= sample_->texts.size())
+        list_edits(sample_->texts[comparison.texts - 1], edits);
+    if (!has_numbers(comparison) || !edits.empty()) return;
     const Gap gap(comparison);
     if (std::isnan(gap.wanted)) return;
     list_number_edits(gap.a, gap.b + gap.wanted, edits);

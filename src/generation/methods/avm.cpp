@@ -13,7 +13,8 @@ struct AvmOptions {
     LocalSearch local_search = LocalSearch::lattice;
     Start start = Start::zero;
     WideSteps wide_steps = WideSteps::scaled;
-    std::int64_t patience = 1000;
+    std::int64_t restarts = 3;
+    std::int64_t patience = 2000;
     std::int64_t generation_size = 100;
     bool reuse = false;
 
@@ -26,8 +27,8 @@ struct AvmOptions {
         d.choice("wide_steps", wide_steps, {"scaled", "least"},
                  "Where its least step changes nothing, a real or 64-bit variable tries larger "
                  "ones, or gives up");
-        d.integer("patience", patience, 1, 1e9,
-                  "Executions for one target before the next gets its turn");
+        d.integer("restarts", restarts, 0, 1e9, "For one target, before the next gets its turn");
+        d.integer("patience", patience, 1, 1e9, "Executions after which a turn ends in any case");
         d.integer("generation_size", generation_size, 1, 1e6,
                   "Executions that count as a generation");
         d.flag("reuse", reuse,
@@ -55,8 +56,8 @@ public:
         });
         while (!pacing_.is_over()) {
             turn_to_next_target();
-            for (bool is_first = true; can_go_on(); is_first = false) {
-                start(is_first);
+            for (std::int64_t restart = 0; restart <= options_.restarts && can_go_on(); ++restart) {
+                start(restart == 0);
                 descend();
             }
         }

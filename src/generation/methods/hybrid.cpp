@@ -1,30 +1,29 @@
 #include <cmath>
 
-#include "generation/goals.hpp"
 #include "generation/hybrid/mutator.hpp"
-#include "generation/hybrid/solver.hpp"
+#include "generation/hybrid/steering.hpp"
+#include "generation/hybrid/tactics.hpp"
 
 namespace sbstlab::generation {
 namespace {
 
 struct HybridOptions {
-    double exploration = 0.5;
     std::int64_t brood = 16;
     std::int64_t patience = 8;
     SolverOptions solver;
+    bool steering = true;
     bool constants = true;
     bool reuse = true;
     std::int64_t generation_size = 100;
 
     void declare(Declaration& d) {
-        d.real("exploration", exploration, 0, 1,
-               "Share of the executions that go to the corpus and to new inputs, not to one goal");
         d.integer("brood", brood, 1, 1000, "Mutants of one parent that are executed together");
         d.integer("patience", patience, 1, 1e6,
                   "Broods without a closer input before a goal's climb starts elsewhere");
         d.flag("operands", solver.substitutes, "Put compared values into the input");
         d.flag("secants", solver.descends, "Move one number at a time by secant steps");
         d.flag("repair", solver.repairs, "Solve an earlier comparison that such a change turned");
+        d.flag("steering", steering, "Solve one comparison after another on the way to a goal");
         d.flag("constants", constants, "Draw values from the program's literals");
         d.flag("reuse", reuse, "Replay the old tests, and start from them");
         d.integer("generation_size", generation_size, 1, 1e6,
@@ -33,19 +32,27 @@ struct HybridOptions {
 };
 
 const Constants no_constants;
+constexpr std::size_t first_draws = 4;
+constexpr std::int64_t first_allowance = 5;
+
+/// Executions for one attempt. A goal that has resisted gets longer ones.
+std::int64_t allowance_for(const Goal& goal) {
+    return std::clamp<std::int64_t>(goal.effort / 16, 32, 256);
+}
 
 class HybridSearch {
 public:
     HybridSearch(const Task& task, const HybridOptions& options)
         : task_(task),
+          version_(task.search.version()),
           options_(options),
           random_(task.random),
-          view_(task.search.version().inputs()),
+          view_(version_.inputs()),
           width_(view_.layout().width()),
           frontier_(task, options.generation_size),
           solver_(view_, frontier_, random_, options.solver),
-          mutator_(view_,
-                   options.constants ? task.search.version().description().constants : no_constants,
+          steering_(version_.targets(), frontier_, solver_, random_),
+          mutator_(view_, options.constants ? version_.description().constants : no_constants,
                    options.solver.substitutes, random_),
           brood_(options.brood * width_) {}
 
@@ -55,35 +62,61 @@ public:
         });
         mutator_.make_least(brood_.data());
         frontier_.execute({brood_.data(), width_});
-        draw_anew(4);
+        draw_anew(first_draws);
+        TacticShares shares(tactic_count);
         while (!frontier_.is_over()) {
-            const std::int64_t before = frontier_.evaluations();
             Goal* const goal = next_goal();
-            const bool explores =
-                goal == nullptr ||
-                (goal->rounds > 0 &&
-                 static_cast<double>(explored_) <
-                     options_.exploration * static_cast<double>(explored_ + pursued_));
-            explores ? explore() : pursue(*goal);
-            // A round without an execution must not keep its turn.
-            if (frontier_.evaluations() == before && (explores || goal->rounds > 1)) draw_anew(1);
-            const std::int64_t spent = frontier_.evaluations() - before;
-            (explores ? explored_ : pursued_) += spent;
-            if (!explores) goal->effort += std::max<std::int64_t>(spent, 1) << 3 * goal->remoteness;
+            if (goal != nullptr && goal->effort == 0 && goal->remoteness == 0) {
+                pursue(*goal, Tactic::solve);
+                continue;
+            }
+            const std::int64_t evaluations = frontier_.evaluations();
+            const double finds = frontier_.finds();
+            const std::size_t tactic = shares.next();
+            play(static_cast<Tactic>(tactic), goal);
+            shares.record(tactic, frontier_.evaluations() - evaluations, frontier_.finds() - finds);
         }
     }
 
 private:
-    /// The one that has had the fewest executions; of those the nearest to a target, and the
-    /// newest.
+    enum class Tactic { draw, breed, steer_member, climb, solve };
+    static constexpr std::size_t tactic_count = 5;
+
+    /// The one that has had the fewest executions, and of those the newest.
     Goal* next_goal() {
+        const auto turn = [](const Goal& goal) { return goal.effort + 256 * goal.remoteness; };
         Goal* next = nullptr;
         for (const std::uint32_t fork : frontier_.open_forks()) {
             Goal& goal = frontier_.goal_at(fork);
-            const auto turn = [](const Goal& one) { return one.effort + 256 * one.remoteness; };
             if (next == nullptr || turn(goal) <= turn(*next)) next = &goal;
         }
         return next;
+    }
+
+    void play(Tactic tactic, Goal* goal) {
+        const std::int64_t before = frontier_.evaluations();
+        if (tactic == Tactic::draw || frontier_.corpus().empty()) return draw_anew(options_.brood);
+        if (tactic != Tactic::breed && goal != nullptr) pursue(*goal, tactic);
+        if (frontier_.evaluations() > before) return;
+        const SharedSample parent = frontier_.traced(frontier_.draw_member());
+        breed(*parent, parent->comparisons.size());
+    }
+
+    void pursue(Goal& goal, Tactic tactic) {
+        const std::int64_t before = frontier_.evaluations();
+        if (tactic == Tactic::climb) {
+            climb(goal);
+        } else if (tactic == Tactic::solve) {
+            goal.is_fresh || random_.below(8) == 0 ? solve_from_champion(goal)
+                                                   : solve_elsewhere(goal);
+        } else if (options_.steering) {
+            const SharedSample start = frontier_.traced(frontier_.draw_member());
+            const std::size_t from = draw_late(start->comparisons.size() + 1, random_);
+            steering_.steer(*start, from - std::min<std::size_t>(from, 1), goal,
+                            allowance_for(goal));
+        }
+        goal.effort += std::max<std::int64_t>(frontier_.evaluations() - before, 1)
+                       << 3 * goal.remoteness;
     }
 
     void draw_anew(std::size_t count) {
@@ -92,29 +125,21 @@ private:
         frontier_.execute(genomes);
     }
 
-    std::size_t breed(const Sample& parent) {
-        const auto& corpus = frontier_.corpus();
-        const SharedSample mate = corpus[random_.below(corpus.size())].sample;
-        mutator_.load(parent, *mate);
+    std::size_t breed(const Sample& parent, std::size_t focus) {
+        const SharedSample mate = frontier_.draw_member();
+        mutator_.load(parent, *mate, focus);
         for (std::size_t at = 0; at < brood_.size(); at += width_) mutator_.mutate(&brood_[at]);
         return frontier_.execute(brood_);
     }
 
-    void pursue(Goal& goal) {
-        const std::int64_t round = goal.rounds++;
-        if (goal.is_fresh) {
-            const SharedSample start = frontier_.traced(goal.champion);
-            solver_.solve(*start, {goal.fork, Flip::closest, goal.outcome}, goal.closest,
-                          round == 0 ? 24 : 100, round > 0);
-            goal.is_fresh = round == 0 && goal.champion != start;
-            goal.walker = goal.champion;
-            goal.walker_distance = goal.closest.distance;
-            goal.stale_rounds = 0;
-        } else if (round % 4 == 3) {
-            solve_elsewhere(goal);
-        } else {
-            climb(goal);
-        }
+    /// The first attempt is short, because most goals are easy and each may open others.
+    void solve_from_champion(Goal& goal) {
+        const bool is_first = goal.effort == 0;
+        const sbst_visit closest = goal.closest;
+        const SharedSample start = frontier_.traced(goal.champion);
+        solver_.solve(*start, {goal.fork, Flip::closest, goal.outcome}, closest,
+                      is_first ? first_allowance : 2 * allowance_for(goal), !is_first);
+        goal.is_fresh = is_first;
     }
 
     SharedSample draw_start(const Goal& goal) {
@@ -122,34 +147,42 @@ private:
         return goal.visitors[random_.below(goal.visitors.size())];
     }
 
+    /// Of one of the sample's comparisons at the goal's fork, or else past them all.
+    std::size_t draw_place(const Sample& sample, const Goal& goal) {
+        places_.clear();
+        for (std::size_t i = 0; i < sample.comparisons.size(); ++i) {
+            if (sample.comparisons[i].fork == goal.fork) places_.push_back(i);
+        }
+        return places_.empty() ? sample.comparisons.size()
+                               : places_[draw_late(places_.size(), random_)];
+    }
+
     void solve_elsewhere(Goal& goal) {
         const SharedSample start =
             frontier_.traced(random_.below(2) == 0 ? goal.walker : draw_start(goal));
-        places_.clear();
-        for (std::size_t i = 0; i < start->comparisons.size(); ++i) {
-            if (start->comparisons[i].fork == goal.fork) places_.push_back(i);
-        }
-        if (places_.empty()) return;
-        const std::size_t place = places_[draw_late(places_.size(), random_)];
-        solver_.solve(*start, Flip::of(start->comparisons, place), start->comparisons[place], 48,
-                      true);
+        const std::size_t place = draw_place(*start, goal);
+        if (place == start->comparisons.size()) return;
+        if (options_.steering)
+            return steering_.steer(*start, place + random_.below(2), goal, allowance_for(goal));
+        solver_.solve(*start, Flip::of(start->comparisons, place), start->comparisons[place],
+                      allowance_for(goal), true);
     }
 
     /// An equally close mutant takes over too, so that the climb can cross a plateau.
     void climb(Goal& goal) {
-        if (++goal.stale_rounds > options_.patience) {
+        if (++goal.stale_broods > options_.patience) {
             goal.walker = draw_start(goal);
             goal.walker_distance = goal.walker == goal.champion ? goal.closest.distance : HUGE_VAL;
-            goal.stale_rounds = 0;
+            goal.stale_broods = 0;
         }
-        goal.walker = frontier_.traced(goal.walker);
-        const std::size_t executed = breed(*goal.walker);
+        const SharedSample parent = frontier_.traced(goal.walker);
+        const std::size_t executed = breed(*parent, draw_place(*parent, goal));
         std::size_t successor = executed;
         for (std::size_t i = 0; i < executed; ++i) {
             const auto visits = frontier_.surveyed(i).visits();
             const auto visit = std::ranges::find(visits, goal.fork, &sbst_visit::fork);
             if (visit == visits.end() || visit->distance > goal.walker_distance) continue;
-            if (visit->distance < goal.walker_distance) goal.stale_rounds = 0;
+            if (visit->distance < goal.walker_distance) goal.stale_broods = 0;
             goal.walker_distance = visit->distance;
             successor = i;
         }
@@ -157,49 +190,18 @@ private:
             goal.walker = frontier_.sample_of(&brood_[successor * width_], successor);
     }
 
-    void explore() {
-        auto& corpus = frontier_.corpus();
-        if (corpus.empty() || explorations_++ % 8 == 0) return draw_anew(options_.brood);
-        Frontier::Member* member = &corpus[draw_late(corpus.size(), random_)];
-        Frontier::Member& rival = corpus[random_.below(corpus.size())];
-        if (rival.rounds < member->rounds) member = &rival;
-        const std::int64_t round = member->rounds++;
-        const SharedSample parent = frontier_.traced(SharedSample(member->sample));
-        if (round % 2 == 1 || !flip_for_news(*parent)) breed(*parent);
-    }
-
-    /// Solves a comparison whose other outcome would be taken a new number of times, if it finds
-    /// one.
-    bool flip_for_news(const Sample& parent) {
-        const std::span comparisons = parent.comparisons;
-        for (int attempt = 0; attempt < 8 && !comparisons.empty(); ++attempt) {
-            const std::size_t place = draw_late(comparisons.size(), random_);
-            const Flip flip = Flip::of(comparisons, place);
-            const auto times =
-                std::ranges::count_if(comparisons.first(place), [&](const sbst_visit& one) {
-                    return one.fork == flip.fork && outcome_of(one) == flip.outcome;
-                });
-            if (attempt < 7 && frontier_.has_seen(flip.fork, flip.outcome, times + 1)) continue;
-            const std::int64_t before = frontier_.evaluations();
-            solver_.solve(parent, flip, comparisons[place], 16, false);
-            return frontier_.evaluations() > before;
-        }
-        return false;
-    }
-
     const Task& task_;
+    const Version& version_;
     const HybridOptions& options_;
     Random& random_;
     GenomeView view_;
     std::size_t width_;
     Frontier frontier_;
     Solver solver_;
+    Steering steering_;
     Mutator mutator_;
     std::vector<Word> brood_;
     std::vector<std::size_t> places_;
-    std::int64_t explored_ = 0;
-    std::int64_t pursued_ = 0;
-    std::int64_t explorations_ = 0;
 };
 
 void generate_by_hybrid(const Task& task, const HybridOptions& options) {
