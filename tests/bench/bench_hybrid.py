@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import io
+import itertools
 import os
 import statistics
 from dataclasses import dataclass
@@ -13,26 +14,14 @@ from harness import SOURCE, Bench
 SEEDS = range(1, 31)
 BUDGET = 100_000
 PAPER_SUBJECTS = ["triangle", "time-difference", "twenty-four", "magic-square"]
-OWN_SUBJECTS = [
-    "bookings",
-    "cidr",
-    "closest-approach",
-    "collision-advisory",
-    "cubic",
-    "expression",
-    "glob",
-    "iban",
-    "interpolation-search",
-    "introsort",
-    "json",
-    "kepler",
-    "market-hours",
-    "next-date",
-    "packet",
-    "request-line",
-    "tcp-states",
-    "vending-machine",
-]
+OWN_SUBJECTS = {
+    "calendars": ["market-hours", "next-date"],
+    "collision avoidance": ["closest-approach", "collision-advisory"],
+    "parsers": ["cidr", "expression", "glob", "iban", "json", "packet", "request-line"],
+    "sorting and searching": ["bookings", "interpolation-search", "introsort"],
+    "numeric routines": ["cubic", "kepler"],
+    "state machines": ["tcp-states", "vending-machine"],
+}
 
 
 def split_subjects() -> tuple[list[str], list[str]]:
@@ -42,7 +31,7 @@ def split_subjects() -> tuple[list[str], list[str]]:
         (source,) = (SOURCE / "subjects" / subject).glob("*.c")
         return hashlib.sha256(source.read_bytes()).hexdigest()
 
-    ranked = sorted(OWN_SUBJECTS, key=content_hash)
+    ranked = sorted(itertools.chain(*OWN_SUBJECTS.values()), key=content_hash)
     third = len(ranked) // 3
     return PAPER_SUBJECTS + sorted(ranked[third:]), sorted(ranked[:third])
 
