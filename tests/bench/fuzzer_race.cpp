@@ -20,6 +20,7 @@
 #include <fstream>
 
 #include "core/process.hpp"
+#include "generation/function_subject.hpp"
 #include "generation/generator.hpp"
 #include "program/driver.hpp"
 #include "spec/document.hpp"

@@ -56,8 +56,16 @@ def test_hybrid_puts_compared_values_into_the_input(sbstlab, tmp_path, targets):
 def test_the_sandbox_surveys_as_the_process_does(sbstlab, tmp_path):
     code = KEYS.replace("return 4;", "return *(volatile int *)(long)data[0];")
     foreign = "#include <unistd.h>\n" + code.replace("return 3;", "return getpid();")
+    for name in ("plain", "foreign"):
+        (tmp_path / name).mkdir()
     found = [
-        runs(sbstlab, write_subject(tmp_path / name, text), ["hybrid", "avm", "dynamosa"], 150, 1)
+        runs(
+            sbstlab,
+            write_subject(tmp_path / name / "keys", text),
+            ["hybrid", "avm", "dynamosa"],
+            150,
+            1,
+        )
         for name, text in [("plain", code), ("foreign", foreign)]
     ]
     plain, sandboxed = ([run.tests for (run,) in each] for each in found)

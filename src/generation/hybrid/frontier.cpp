@@ -28,13 +28,14 @@ std::uint16_t classes_of(const sbst_visit& visit) {
 
 }  // namespace
 
-Frontier::Frontier(const Task& task, std::int64_t generation_size)
+Frontier::Frontier(const Task& task, Pacing& pacing, Frontier* elder)
     : search_(task.search),
       random_(task.random),
-      pacing_(search_, generation_size),
+      pacing_(pacing),
+      elder_(elder),
       width_(search_.version().genome_width()),
-      leads_to_feasible_(steps_worth_taking(search_, true)),
-      leads_to_target_(steps_worth_taking(search_, false)),
+      leads_to_feasible_(elder ? elder->leads_to_feasible_ : steps_worth_taking(search_, true)),
+      leads_to_target_(elder ? elder->leads_to_target_ : steps_worth_taking(search_, false)),
       forks_(search_.version().targets().fork_count()),
       goals_(forks_.size()) {
     search_.survey(Operands::all);
@@ -100,6 +101,7 @@ void Frontier::absorb(const Word* genome, std::size_t execution) {
         advance(visit, sample);
     }
     if (is_novel) add_member(sample, visits);
+    if (elder_ != nullptr) elder_->absorb(genome, execution);
 }
 
 void Frontier::advance(const sbst_visit& visit, const SharedSample& sample) {

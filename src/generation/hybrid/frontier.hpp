@@ -29,6 +29,8 @@ struct Goal {
 
     /// Executions spent on it, weighted by its remoteness.
     std::int64_t effort = 0;
+
+    std::uint32_t step() const { return 2 * fork + (outcome ? 1 : 0); }
 };
 
 /// Executes inputs and keeps what is of use in each: for the goals, and in a corpus of those that
@@ -40,7 +42,8 @@ public:
         std::int64_t draws = 0;
     };
 
-    Frontier(const Task& task, std::int64_t generation_size);
+    /// An `elder` absorbs all that this one executes.
+    Frontier(const Task& task, Pacing& pacing, Frontier* elder);
 
     bool is_over() const { return pacing_.is_over() || search_.is_over(); }
     std::int64_t evaluations() const { return search_.evaluations(); }
@@ -65,6 +68,7 @@ public:
     SharedSample draw_member();
     /// Grows with each new outcome and, by less, with each new member.
     double finds() const { return finds_; }
+    std::size_t steps_taken() const { return steps_.size(); }
 
 private:
     struct Fork {
@@ -85,7 +89,8 @@ private:
 
     Search& search_;
     Random& random_;
-    Pacing pacing_;
+    Pacing& pacing_;
+    Frontier* elder_;
     std::size_t width_;
     std::vector<bool> leads_to_feasible_;
     std::vector<bool> leads_to_target_;

@@ -27,6 +27,10 @@ using SharedSample = std::shared_ptr<const Sample>;
 
 inline bool outcome_of(const sbst_visit& comparison) { return comparison.taken[1] > 0; }
 
+inline std::uint32_t step_of(const sbst_visit& comparison) {
+    return 2 * comparison.fork + (outcome_of(comparison) ? 1 : 0);
+}
+
 inline bool has_numbers(const sbst_visit& comparison) {
     return (comparison.kind & (SBST_TEXTS | SBST_OPAQUE)) == 0;
 }

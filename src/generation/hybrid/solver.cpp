@@ -167,8 +167,17 @@ void Solver::order_knobs(Level& level) {
     for (const std::uint32_t variable : level.substituter.free_variables())
         knobs.push_back({.index = variable});
     random_.shuffle(std::span(knobs).subspan(numerals));
-    std::ranges::partition(std::span(knobs).subspan(numerals),
-                           [&](const Knob& knob) { return is_like_mover(level, knob); });
+    // A loop's nth round mostly reads the nth element.
+    const int round = level.flip.occurrence >= 0
+                          ? level.flip.occurrence
+                          : level.comparison.taken[0] + level.comparison.taken[1] - 1;
+    const auto rest = std::span(knobs).subspan(numerals);
+    const auto unlike =
+        std::ranges::partition(rest, [&](const Knob& knob) { return is_like_mover(level, knob); });
+    std::ranges::sort(rest.begin(), unlike.begin(), {}, [&](const Knob& knob) {
+        return std::pair(std::abs(static_cast<int>(view_.variables()[knob.index].element) - round),
+                         knob.index);
+    });
     if (level.held && std::erase(knobs, *level.held) > 0) knobs.push_back(*level.held);
 }
 
@@ -227,8 +236,8 @@ Number Solver::probing_step(const Level& level, const Knob& knob, int attempt) {
     const Number sign = random_.below(2) == 0 ? 1 : -1;
     if (knob.form != Knob::Form::variable) return attempt == 0 ? sign : 0;
     const GenomeView::Variable& variable = view_.variables()[knob.index];
-    const bool is_likely = is_thorough_ || level.knobs.size() <= 2 || is_like_mover(level, knob);
-    if (attempt >= (level.knobs.size() <= 2 ? 4 : is_likely ? 2 : 1)) return 0;
+    const bool is_likely = is_thorough_ || level.knobs.size() == 1 || is_like_mover(level, knob);
+    if (attempt >= (!is_likely ? 1 : level.knobs.size() <= 2 ? 4 : 2)) return 0;
     if (variable.number->is_real()) return sign * real_step(level, knob, attempt);
     if (attempt == 0) return sign;
     const Gap gap(level.comparison);

@@ -18,14 +18,15 @@ bool is_flag(const sbst_visit& comparison) {
 Steering::Steering(const Targets& targets, Frontier& frontier, Solver& solver, Random& random)
     : targets_(targets), frontier_(frontier), solver_(solver), random_(random) {}
 
-void Steering::steer(const Sample& start, std::size_t from, const Goal& goal,
+void Steering::steer(const Sample& start, std::size_t from, std::uint32_t step,
                      std::int64_t allowance) {
     const std::int64_t last = frontier_.evaluations() + allowance;
-    const std::vector<Waypoint> way = way_to(targets_, 2 * goal.fork + (goal.outcome ? 1 : 0));
+    const std::vector<Waypoint> way = way_to(targets_, step);
     levels_.resize(2 * targets_.fork_count(), off_the_way);
     for (const Waypoint& waypoint : way) levels_[waypoint.step] = waypoint.level;
     current_ = start;
-    while (frontier_.evaluations() < last && frontier_.is_open(goal.fork)) {
+    const bool was_open = frontier_.is_open(step / 2);
+    while (frontier_.evaluations() < last && frontier_.is_open(step / 2) == was_open) {
         const auto wrong = find_wrong_turn(from);
         const auto turned = wrong ? turn_at(*wrong, last) : std::nullopt;
         if (!turned) break;
@@ -39,7 +40,7 @@ std::optional<std::size_t> Steering::find_wrong_turn(std::size_t from) const {
     std::uint32_t nearest_level = off_the_way;
     for (std::size_t place = from; place < current_.comparisons.size(); ++place) {
         const sbst_visit& comparison = current_.comparisons[place];
-        const std::uint32_t taken = 2 * comparison.fork + (outcome_of(comparison) ? 1 : 0);
+        const std::uint32_t taken = step_of(comparison);
         if (levels_[taken ^ 1] >= std::min(nearest_level, levels_[taken])) continue;
         nearest = place;
         nearest_level = levels_[taken ^ 1];

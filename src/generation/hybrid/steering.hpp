@@ -5,19 +5,19 @@
 
 namespace sbstlab::generation {
 
-/// Leads an execution to a goal from some point of its way on, by turning one comparison after
-/// another. A loop over an input thus reaches the goal once more, in a new state.
+/// Leads an execution to a step from some point of its way on, by turning one comparison after
+/// another. A loop over an input thus takes the step once more, in a new state.
 class Steering {
 public:
     Steering(const Targets& targets, Frontier& frontier, Solver& solver, Random& random);
 
     /// Leaves the comparisons before `from` as they are.
-    void steer(const Sample& start, std::size_t from, const Goal& goal, std::int64_t allowance);
+    void steer(const Sample& start, std::size_t from, std::uint32_t step, std::int64_t allowance);
 
 private:
     static constexpr std::uint32_t off_the_way = ~0U;
 
-    /// The comparison from there on that turned away nearest to the goal.
+    /// The comparison from there on that turned away nearest to the step.
     std::optional<std::size_t> find_wrong_turn(std::size_t from) const;
     /// Returns the place of the comparison that it turned.
     std::optional<std::size_t> turn_at(std::size_t place, std::int64_t last);
