@@ -1,0 +1,74 @@
+# Qian, Song, Yu, Cheng and Sun, Tables 2 and 8 and Figure 4 (the box plots), at their settings on
+# four programs of ours that stand in for PG1 to PG4.
+name: qian-benchmarks
+study: generation
+subjects: [triangle, time-difference, twenty-four, magic-square]
+seeds: 50
+budget: {generations: 200}
+methods:
+  - random
+  - {method: ga, label: GA, distance_weight: [level, whole]}
+  - method: ga                                    # the control, which the paper lacks
+    label: GA+reuse
+    reuse: [mate, population]
+    distance_weight: [level, whole]
+  - method: function-influence
+    label: FI
+    ftr: [path, function]
+    aggregate: [sum, mean, target]
+    fmr_sign: [plus, complement]
+    reuse: [mate, population]
+analysis:
+  baseline: {label: GA, distance_weight: level}
+  substitutes: true
+  tables:
+    - name: table-2
+      title: Generations, test count and coverage (Qian et al., Table 2)
+      where: &defaults
+        label: [random, GA, FI]
+        distance_weight: level
+        ftr: path
+        aggregate: sum
+        fmr_sign: plus
+        reuse: [none, mate]
+      rows: [subject, label]
+      metrics: [generations, evaluations, feasible_coverage]
+    - name: table-8
+      title: Z tests on the test count (Qian et al., Table 8)
+      where: *defaults
+      rows: [subject]
+      columns: [label]
+      metrics: [evaluations]
+      test: z
+      baseline: {label: FI, ftr: path, aggregate: sum, fmr_sign: plus, reuse: mate}
+  claims:
+    - {name: Fewer generations, published: Table 2, metric: generations, better: FI, than: [GA, random]}
+    - name: Fewer tests
+      published: Tables 2 and 8
+      metric: evaluations
+      better: FI
+      than: [GA, random]
+    - name: Higher coverage
+      published: Table 2
+      metric: feasible_coverage
+      better: FI
+      than: [GA, random]
+    - name: Full coverage
+      published: Table 2, 100%
+      metric: feasible_coverage
+      of: FI
+      value: 1
+      tolerance: 0.005
+    - name: Coverage gain over random on the magic square
+      published: Table 2, about 25%
+      <<: &gain {metric: feasible_coverage, where: {subject: magic-square}, of: FI, tolerance: 0.03}
+      over: random
+      gain: 0.25
+    - name: Coverage gain over the GA on the magic square
+      published: Table 2, about 8%
+      <<: *gain
+      over: GA
+      gain: 0.08
+    # The paper makes neither of these claims. They part its two ideas.
+    - {name: Reuse alone saves tests, metric: evaluations, order: [GA+reuse, GA], at_least: 1}
+    - {name: Influence adds to reuse, metric: evaluations, order: [FI, GA+reuse], at_least: 1}
