@@ -1,5 +1,5 @@
 # Zhang, Zhang, Xu, Wu and Bao, Table 3: IAG-ABC against the plain GA and IAGA on five functions in
-# 30 dimensions. zhang-functions.yaml has the paper's 50 runs, and every reading.
+# 30 dimensions. zhang-functions.yaml adds rotated forms and every reading.
 name: zhang-functions-quick
 study: optimization
 subjects:
@@ -14,7 +14,7 @@ subjects:
   - {path: rastrigin-shifted, group: shifted}
   - {path: griewank-shifted, group: shifted}
   - {path: rosenbrock-shifted, group: shifted}
-seeds: 20
+seeds: 50
 budget: {evaluations: 100000}   # about 100 generations and 900 cycles of IAG-ABC
 precision: 0.001
 timing: exclusive
@@ -40,12 +40,14 @@ analysis:
       metrics: [seconds_to_precision, evaluations_to_precision, solved]
   claims:
     - name: A better mean optimum
+      expect: contradicted
       published: Table 3
       metric: best
       where: {group: table-3}
       better: IAG-ABC
       than: [GA, IAGA]
     - name: A smaller variance
+      expect: contradicted
       published: Table 3
       metric: best
       spread: true
@@ -53,6 +55,7 @@ analysis:
       better: IAG-ABC
       than: [GA, IAGA]
     - name: Less time to the precision
+      expect: inconclusive
       published: Table 3
       metric: seconds_to_precision
       where: {group: table-3}
@@ -65,6 +68,7 @@ analysis:
       better: IAG-ABC
       than: [GA, IAGA]
     - name: A better mean optimum than the standard bee colony
+      expect: contradicted
       metric: best
       where: {group: table-3}
       better: IAG-ABC

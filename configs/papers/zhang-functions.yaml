@@ -1,5 +1,5 @@
 # Zhang, Zhang, Xu, Wu and Bao, Table 3: IAG-ABC against the plain GA and IAGA on five functions in
-# 30 dimensions. This form has the paper's 50 runs, under each doubtful reading.
+# 30 dimensions. This form sweeps each doubtful reading.
 name: zhang-functions
 study: optimization
 subjects:
@@ -62,12 +62,14 @@ analysis:
       metrics: [seconds_to_precision, evaluations_to_precision, solved]
   claims:
     - name: A better mean optimum
+      expect: contradicted
       published: Table 3
       metric: best
       where: {group: table-3}
       better: IAG-ABC
       than: [GA, IAGA]
     - name: A smaller variance
+      expect: contradicted
       published: Table 3
       metric: best
       spread: true
@@ -75,6 +77,7 @@ analysis:
       better: IAG-ABC
       than: [GA, IAGA]
     - name: Less time to the precision
+      expect: inconclusive
       published: Table 3
       metric: seconds_to_precision
       where: {group: table-3}
@@ -87,12 +90,8 @@ analysis:
       better: IAG-ABC
       than: [GA, IAGA]
     - name: A better mean optimum than the standard bee colony
+      expect: contradicted
       metric: best
       where: {group: table-3}
       better: IAG-ABC
       than: ABC
-    - name: A better mean optimum on rotated functions
-      metric: best
-      where: {group: rotated}
-      better: IAG-ABC
-      than: [GA, IAGA]

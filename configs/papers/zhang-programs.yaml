@@ -1,5 +1,5 @@
 # Zhang, Zhang, Xu, Wu and Bao, Table 4 and Figure 2 (boxes-cpu-seconds): path coverage on five
-# programs, which the text does not name. This form has 50 runs, under each doubtful reading.
+# programs, which the text does not name. This form sweeps each doubtful reading.
 name: zhang-programs
 study: generation
 subjects: [triangle, time-difference, twenty-four, magic-square, ./next-date-paths]
@@ -40,26 +40,31 @@ analysis:
       rows: [subject, label]
   claims:
     - name: Fewer iterations
+      expect: contradicted
       published: Table 4
       metric: generations
       better: IAG-ABC
       than: [GA, IAGA]
     - name: Higher path coverage
+      expect: inconclusive
       published: Table 4
       metric: feasible_coverage
       better: IAG-ABC
       than: [GA, IAGA]
     - name: Less time
+      expect: contradicted
       published: Figure 2
       metric: cpu_seconds
       better: IAG-ABC
       than: [GA, IAGA]
     # The paper makes neither of these claims.
     - name: Fewer evaluations
+      expect: contradicted
       metric: evaluations
       better: IAG-ABC
       than: [GA, IAGA]
     - name: Higher path coverage than the standard bee colony
+      expect: inconclusive
       metric: feasible_coverage
       better: IAG-ABC
       than: ABC

@@ -147,4 +147,5 @@ enum { SBST_SANDBOX_SOCKET = 3, SBST_SANDBOX_MEMORY, SBST_SANDBOX_LIBRARY };
 struct sbst_verdict {
     int64_t wait_status;
     int64_t peak_bytes;
+    int64_t cpu_microseconds;
 };

@@ -93,7 +93,9 @@ static struct sbst_verdict execute(sbst_entry* run, struct sbst_batch* batch) {
     int status = 0;
     struct rusage usage;
     if (child < 0 || wait4((pid_t)child, &status, 0, &usage) < 0) err(1, "fork");
-    return (struct sbst_verdict){status, usage.ru_maxrss * 1024};
+    const int64_t microseconds = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
+                                 usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+    return (struct sbst_verdict){status, usage.ru_maxrss * 1024, microseconds};
 }
 
 int main(void) {

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <system_error>
 
+#include "core/cpu_time.hpp"
 #include "program/executor.hpp"
 #include "program/survey.hpp"
 
@@ -181,6 +182,7 @@ private:
             limits.check();
             throw SandboxLost("the subject's sandbox was killed");
         }
+        add_child_cpu_seconds(1e-6 * static_cast<double>(verdict.cpu_microseconds));
         if (limits.memory && verdict.peak_bytes > *limits.memory)
             throw std::runtime_error("memory limit");
         return ending_of(status);

@@ -106,6 +106,13 @@ def test_every_method_covers_a_sandboxed_subject(sbstlab, subjects):
         assert sorted(chr(digit % 256) in "56789" for digit in digits) == [False, True], row
 
 
+def test_every_method_runs_on_a_whole_program(sbstlab):
+    spec = {"subjects": ["tally"], "stop": "budget", "budget": {"evaluations": 230}}
+    rows = run_all(sbstlab, "generation", threads=1, **spec)
+    assert run_all(sbstlab, "generation", out="many", threads=24, **spec) == rows
+    assert all(row["evaluations"] == "230" and float(row["coverage"]) > 0.3 for row in rows)
+
+
 def test_the_claimed_best_is_the_value_at_the_stored_point(sbstlab):
     spec = {"subjects": list(FUNCTIONS), "budget": {"evaluations": [1, 3000]}}
     for row in run_all(sbstlab, "optimization", **spec):

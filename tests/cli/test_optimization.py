@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from c_subjects import write_subject
 from conftest import BUILD
 from objectives import FUNCTIONS, run_spec, solution
 
@@ -68,6 +69,16 @@ def test_only_exclusive_timing_stores_times(sbstlab):
     assert "matches" in sbstlab("replay", "out", timed[0]["id"]).stdout
     report = sbstlab("report", "out", "--no-figures").stdout
     assert timed[0]["cpu"] in " ".join(report.split())
+
+
+def test_cpu_time_counts_a_sandboxed_subject_and_not_its_sleep(sbstlab, tmp_path):
+    code = """#include <time.h>
+    #include <unistd.h>
+    int f(int x) { while (clock() < CLOCKS_PER_SEC / 50) {} return usleep(100000); }"""
+    write_subject(tmp_path / "s", code, "step_limit: 1e9")
+    spec = {"subjects": ["./s"], "methods": ["random"], "budget": {"evaluations": 2}}
+    (row,) = run_spec(sbstlab, study="generation", timing="exclusive", stop="budget", **spec)
+    assert 0.04 <= float(row["cpu_seconds"]) < 0.2
 
 
 def test_the_report_leads_with_the_best_value_and_draws_convergence(sbstlab, tmp_path):
