@@ -18,6 +18,7 @@ methods:
   - {method: cluster, variant: [A, B, C]}
   - fast
   - history
+  - hybrid
   - optimal
 analysis:
   baseline: random

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <future>
 
 namespace sbstlab::java {
@@ -9,6 +10,7 @@ namespace {
 
 /// How often a test that has failed and passed on one fault must pass without it.
 constexpr int repeats_of_a_suspect = 10;
+constexpr std::chrono::seconds time_between_news{15};
 
 struct Detection {
     /// Positions in the baseline's classes, with the names of tests.
@@ -52,6 +54,33 @@ Detection detect(const Variant& fault, const Baseline& baseline, const Manifest&
     return detection;
 }
 
+std::vector<Detection> detect_each(const std::vector<Variant>& faults, const Baseline& baseline,
+                                   const FaultRuns& runs, Tester& tester) {
+    using Clock = std::chrono::steady_clock;
+    std::vector<Detection> detections(faults.size());
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&](Tester& own) {
+        auto last_told = Clock::now();
+        for (std::size_t fault = next++; fault < faults.size(); fault = next++) {
+            if (&own == &tester && Clock::now() - last_told > time_between_news) {
+                runs.progress(fault);
+                last_told = Clock::now();
+            }
+            detections[fault] = detect(faults[fault], baseline, runs.manifest, own);
+        }
+    };
+    std::vector<std::future<void>> others;
+    for (int thread = 1; thread < runs.threads; ++thread) {
+        others.push_back(std::async(std::launch::async, [&] {
+            Tester own(runs.jdk, runs.manifest);
+            work(own);
+        }));
+    }
+    work(tester);
+    for (auto& other : others) other.get();
+    return detections;
+}
+
 }  // namespace
 
 std::vector<Mutant> draw_mutants(const Classes& classes, const std::vector<std::uint64_t>& owners,
@@ -77,24 +106,9 @@ std::vector<Mutant> draw_mutants(const Classes& classes, const std::vector<std::
     return mutants;
 }
 
-void detect_faults(const std::vector<Variant>& faults, const Build& build, const Jdk& jdk,
-                   const Manifest& manifest, int threads, Tester& tester, Baseline& baseline) {
-    std::vector<Detection> detections(faults.size());
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&](Tester& own) {
-        for (std::size_t fault = next++; fault < faults.size(); fault = next++)
-            detections[fault] = detect(faults[fault], baseline, manifest, own);
-    };
-    std::vector<std::future<void>> others;
-    for (int thread = 1; thread < threads; ++thread) {
-        others.push_back(std::async(std::launch::async, [&] {
-            Tester own(jdk, manifest);
-            work(own);
-        }));
-    }
-    work(tester);
-    for (auto& other : others) other.get();
-
+void detect_faults(const std::vector<Variant>& faults, const Build& build, const FaultRuns& runs,
+                   Tester& tester, Baseline& baseline) {
+    const auto detections = detect_each(faults, baseline, runs, tester);
     std::set<std::string> suspects;
     for (std::size_t fault = 0; fault < faults.size(); ++fault) {
         for (const auto& [test_class, name] : detections[fault].failed_twice)
@@ -102,7 +116,7 @@ void detect_faults(const std::vector<Variant>& faults, const Build& build, const
         suspects.insert(detections[fault].failed_once.begin(), detections[fault].failed_once.end());
     }
     for (int repeat = 0; repeat < repeats_of_a_suspect && !suspects.empty(); ++repeat)
-        repeat_baseline(tester, build, manifest, baseline, &suspects);
+        repeat_baseline(tester, build, runs.manifest, baseline, &suspects);
 }
 
 }  // namespace sbstlab::java

@@ -59,7 +59,11 @@ public:
         require_a_sound_test();
         const std::vector<Variant> faults = choose_faults();
         if (!faults.empty()) request_.say(fmt::format("running {} faults", faults.size()));
-        detect_faults(faults, current, jdk_, manifest_, request_.threads, tester_, baseline_);
+        const auto progress = [&](std::size_t done) {
+            request_.say(fmt::format("at fault {} of {}", done + 1, faults.size()));
+        };
+        detect_faults(faults, current, {jdk_, manifest_, request_.threads, progress}, tester_,
+                      baseline_);
         if (manifest_.repeats > 1) repeat_baseline(tester_, current, manifest_, baseline_);
 
         const Units units(current.classes, manifest_.lines);

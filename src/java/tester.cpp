@@ -190,10 +190,11 @@ Jvm::Ending Tester::ask(const Words& request, double patience, const Jvm::Listen
 
 Tester::Listing Tester::list(const std::string& test_class) {
     Listing listing;
-    const auto ending = ask({"list", test_class}, manifest_.timeout, [&](Cells cells) {
-        if (cells[0] == "test") listing.tests.emplace_back(cells.back());
-        if (cells[0] == "error") listing.error = cells.back();
-    });
+    const auto ending =
+        ask({"list", test_class}, std::max(manifest_.timeout, seconds_to_start), [&](Cells cells) {
+            if (cells[0] == "test") listing.tests.emplace_back(cells.back());
+            if (cells[0] == "error") listing.error = cells.back();
+        });
     if (ending != Jvm::Ending::answered)
         listing.error = ending == Jvm::Ending::hung ? "it hung" : "it ended the JVM";
     return listing;

@@ -24,6 +24,7 @@ void for_each_record(const std::filesystem::path& path, const std::vector<std::s
                      std::size_t required, const Visit& visit) {
     std::vector<std::size_t> columns(headings.size());
     std::iota(columns.begin(), columns.end(), 0);
+    if (file_size(path) == 0) throw InputError({path.string()}, "the file is empty");
     bool started = false;
     std::vector<std::string> cells(headings.size());
     for_each_row(path, [&](const TableRow& row) {

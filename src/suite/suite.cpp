@@ -87,6 +87,10 @@ std::map<std::string, std::filesystem::path> suite_files(const std::filesystem::
 
 Suite::Suite(const std::filesystem::path& folder, const std::string& unit)
     : folder_(folder), files_(suite_files(folder)), units_(units_in(files_)) {
+    if (units_.empty() && exists(folder / "subject.yaml")) {
+        throw InputError({folder.string()},
+                         "this is code and no suite; `sbstlab measure` makes one of it");
+    }
     if (units_.empty()) {
         throw InputError(
             {folder.string()},

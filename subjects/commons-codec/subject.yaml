@@ -12,8 +12,13 @@ tests: [src/test/java, src/test/resources]
 files: src/test/resources
 # Debian's libcommons-lang3-java and libcommons-io-java.
 libraries: [/usr/share/java/commons-lang3.jar, /usr/share/java/commons-io.jar]
-# They need a newer commons-io than Debian 12 has.
-exclude: ['*.DigestUtilsTest', '*.HmacAlgorithmsTest', '*.HmacUtilsTest', '*.MessageDigestAlgorithmsTest']
+exclude:
+  - '*PerformanceTest'
+  # These need a newer commons-io than Debian 12 has.
+  - '*.DigestUtilsTest'
+  - '*.HmacAlgorithmsTest'
+  - '*.HmacUtilsTest'
+  - '*.MessageDigestAlgorithmsTest'
 javac: --release 8
 previous:
   release:

@@ -208,6 +208,17 @@ class Unruly {
         assertTrue(mark.createNewFile() || !mark.delete());
     }
 }
+public class Tests {
+    @org.junit.runner.RunWith(org.junit.runners.Parameterized.class)
+    public static class Early {
+        @org.junit.runners.Parameterized.Parameter public int n;
+        @org.junit.runners.Parameterized.Parameters public static Object[] of() {
+            assertEquals(1, Code.half(2));
+            return new Object[] {1, 2};
+        }
+        @org.junit.Test public void any() {}
+    }
+}
 class BadSetUp {
     @BeforeAll static void setUp() { throw new IllegalStateException("no database"); }
     @Test void any() {}
@@ -228,9 +239,12 @@ def test_unruly_tests_are_reported_and_spoil_nothing(sbstlab):
         "Unruly#hangs": "hung",
     }
     faults = by_test(suite, "faults")
-    assert len(faults) == 7
+    assert len(faults) == 8
     # One of the four loops for ever.
-    assert {test: len(ids) for test, ids in faults.items() if ids} == {"Unruly#halves": 4}
+    assert {test: len(ids) for test, ids in faults.items() if ids} == {
+        "Unruly#halves": 4,
+        "Tests$Early#any": 4,
+    }
     assert by_test(suite, "method", feature_names(suite))["Unruly#throwsAtOnce"] == {"Code.length"}
 
 

@@ -105,6 +105,8 @@ int answer_once(const std::string& study_name, const std::string& default_method
     if (const auto unit = keys.find("unit")) entry.item = Value::map({}, "", {{"unit", {}, *unit}});
     SuiteSubject subject(entry, environment(), change);
     subject.answer_only();
+    // A method that takes whatever there is would pass over a change that cannot be placed.
+    if (change.ids || change.diff) subject.change(subject.pool().default_unit());
     method.check(subject, settings);
     const Record record =
         method.run({subject, entry.name, method, settings, default_settings(study.parameters),

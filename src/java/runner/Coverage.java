@@ -2,7 +2,7 @@ package sbstlab;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +22,7 @@ final class Coverage {
     /** Tests often hit the same probes of a class, and JaCoCo reads the class for each analysis. */
     private static final Map<List<Object>, String> REMEMBERED = new HashMap<>();
     private static final Set<ProjectClass> UNPROBED = new HashSet<>();
+    private static final Set<ProjectClass> LOADED_UNPROBED = new HashSet<>();
 
     private Coverage() {}
 
@@ -34,8 +35,13 @@ final class Coverage {
     }
 
     static synchronized void loaded(ProjectClass own) {
-        if (!UNPROBED.contains(own)) return;
-        for (int method : own.methods.values()) Guard.entered[method] = true;
+        if (UNPROBED.contains(own)) LOADED_UNPROBED.add(own);
+    }
+
+    static synchronized void startAfresh() {
+        LOADED_UNPROBED.clear();
+        for (ExecutionData data : STORE.getContents()) data.reset();
+        Arrays.fill(Guard.entered, false);
     }
 
     /** What ran since the last call. */
@@ -46,12 +52,13 @@ final class Coverage {
             boolean[] probes = data.getProbes();
             BitSet hits = new BitSet(probes.length);
             for (int i = 0; i < probes.length; ++i) hits.set(i, probes[i]);
-            List<Object> key = new ArrayList<>();
-            key.add(data.getId());
-            key.add(hits);
+            List<Object> key = Arrays.asList(data.getId(), hits);
             if (REMEMBERED.size() > MOST_REMEMBERED) REMEMBERED.clear();
             words.append(REMEMBERED.computeIfAbsent(key, k -> analyze(classes.get(data.getName()))));
             data.reset();
+        }
+        for (ProjectClass own : LOADED_UNPROBED) {
+            for (int method : own.methods.values()) Guard.entered[method] = true;
         }
         for (int method = 0; method < Guard.entered.length; ++method) {
             if (Guard.entered[method]) words.append(method).append(' ');

@@ -49,7 +49,7 @@ final class ProjectClass {
                 instrumented[kind] = guarded(coverage ? probed() : bytes);
             } catch (IndexOutOfBoundsException | IOException tooLarge) {
                 // A method has no room for probes. The class still runs, and counts as covered by
-                // every test of a test class that loads it.
+                // every test that ends after it is loaded.
                 instrumented[kind] = bytes.clone();
                 Coverage.cannotProbe(this);
             }

@@ -2,6 +2,7 @@ package sbstlab;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -14,6 +15,7 @@ import org.junit.platform.launcher.TestPlan;
 
 /** Tells what becomes of the tests of one class. A test is a method with all its invocations. */
 final class Reporter implements TestExecutionListener {
+    private final List<String> wanted;
     private final long stepLimit;
     private final Supplier<String> coverage;
     private TestPlan plan;
@@ -25,7 +27,8 @@ final class Reporter implements TestExecutionListener {
     private boolean anyPassed;
     private long startTime;
 
-    Reporter(long stepLimit, Supplier<String> coverage) {
+    Reporter(List<String> wanted, long stepLimit, Supplier<String> coverage) {
+        this.wanted = wanted;
         this.stepLimit = stepLimit;
         this.coverage = coverage;
         Guard.stepsLeft = stepLimit;
@@ -61,6 +64,11 @@ final class Reporter implements TestExecutionListener {
     public void testPlanExecutionStarted(TestPlan found) {
         plan = found;
         countNodes(plan, plan.getRoots(), nodesLeft);
+        // JUnit 4 computes parameters while it looks for tests, and has none if that fails.
+        failure = new Error("JUnit no longer finds it");
+        for (String name : wanted) {
+            if (!nodesLeft.containsKey(name)) report(name, 0, true);
+        }
     }
 
     @Override

@@ -156,7 +156,7 @@ public final class Runner {
         }
         loader = new ProjectLoader(path, own, coverage);
         restoreSurroundings();
-        takeCoverage();
+        Coverage.startAfresh();
     }
 
     /** A test that fails may not put back what it changed. */
@@ -192,7 +192,7 @@ public final class Runner {
         Set<String> wanted = new HashSet<>(tests);
         PostDiscoveryFilter filter = node -> FilterResult.includedIf(wanted.contains(Reporter.nameOf(
                 node.getSource().orElse(null), node.isTest(), name, node.getDisplayName())));
-        Reporter reporter = new Reporter(stepLimit, this::takeCoverage);
+        Reporter reporter = new Reporter(tests, stepLimit, this::takeCoverage);
         launcher.execute(request(name).filters(filter).build(), reporter);
     }
 

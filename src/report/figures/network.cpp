@@ -97,7 +97,8 @@ void label_nodes(Canvas& canvas, const NetworkPanel& panel, const std::vector<Pl
 }  // namespace
 
 Figure network_figure(const NetworkPanel& panel) {
-    Canvas canvas(1, {.height = network_height, .left = 4, .right = 4, .bottom = 4});
+    Canvas canvas(
+        1, {.height = network_height, .left = 4, .right = 4, .bottom = 4, .most_columns = 1});
     canvas.start_panel(0, panel.title);
     const double half_width = canvas.plot_width() / 2.0;
     const double half_height = network_height / 2.0 - 16;
