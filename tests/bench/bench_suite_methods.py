@@ -12,6 +12,7 @@ METHODS = {
     "prioritization": [
         "random",
         "total",
+        "hybrid",
         "additional",
         "additional weight=inverse",
         "additional per_cost=true",
