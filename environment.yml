@@ -6,6 +6,11 @@ channels:
 dependencies:
   - cmake>=3.25
   - ninja
+  # For subjects that are whole programs
+  - make
+  - patch
+  - curl
+  - xz
   # Of the same age as LLVM 19, whose headers it compiles.
   - gcc_linux-64=14
   - gxx_linux-64=14

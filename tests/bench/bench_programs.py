@@ -30,7 +30,9 @@ def rebuild(bench: Bench, subject: str, compiler: str) -> Path:
         stale.unlink()
     where: list[str | Path] = ["-C", tree / "src", "flex"] if subject == "flex" else ["-C", tree]
     only_sed = ["SUBDIRS=."] if subject == "sed" else []
-    flags = "CFLAGS=-O2 -w -D_GNU_SOURCE"
+    # configure has seen the headers of Clang 19, and AFL++'s may be older.
+    resources = bench.time("clang-19", "-print-resource-dir").output.strip()
+    flags = f"CFLAGS=-O2 -w -D_GNU_SOURCE -idirafter {resources}/include"
     bench.time("make", f"-j{os.cpu_count()}", *where, *only_sed, f"CC={compiler}", flags)
     return tree
 

@@ -85,6 +85,7 @@ int main(int count, char** words) {
         ON("allocate") for (;;) counter += malloc(1 << 20) != NULL;
         ON("print") for (;;) printf("%4000d", 1);
         ON("litter") for (char name[16];; close(creat(name, 0600))) sprintf(name, "%d", ++counter);
+        ON("temporary") report(fputs(what, tmpfile()));
         ON("sleep") sleep(60);
         ON("write") report(open(what, O_WRONLY | O_CREAT, 0600));
         ON("empty") report(open(what, O_RDONLY | O_TRUNC));
@@ -179,7 +180,7 @@ def test_limits_and_crashes_end_only_their_execution(sbstlab, actor):
         "print -": "output limit in main",
         "litter -": "output limit in main",
         "sleep -": "time limit",
-        "write own": "",
+        "temporary -": "",
     }
     done = record(sbstlab, actor, as_tests(endings))
     assert [remark for remark, _ in done] == list(endings.values())

@@ -30,7 +30,10 @@ void call_server(llvm::Instruction* before, const char* name,
     auto callee = before->getModule()->getOrInsertFunction(
         name, llvm::FunctionType::get(builder.getVoidTy(), types, false));
     llvm::cast<llvm::Function>(callee.getCallee())->setCallingConv(llvm::CallingConv::PreserveMost);
-    builder.CreateCall(callee, arguments)->setCallingConv(llvm::CallingConv::PreserveMost);
+    llvm::CallInst* const call = builder.CreateCall(callee, arguments);
+    call->setCallingConv(llvm::CallingConv::PreserveMost);
+    // The program's own values may stay in registers. A stale flag only costs another call.
+    call->setOnlyAccessesInaccessibleMemory();
 }
 
 /// A local that is left behind in a later block would be allocated anew whenever that runs.
@@ -60,8 +63,10 @@ struct SharedProber {
                 trace(instruction, index + 1);
             } else if (auto* keyword = as_call_of(instruction, keyword_marker);
                        keyword && searches) {
+                // Neighbouring keywords then share one store.
                 mark_reached(keyword, offsetof(sbst_shared, keywords) + first_keyword +
-                                          index_argument(*keyword));
+                                          index_argument(*keyword))
+                    ->setVolatile(false);
             } else if (auto* condition = as_call_of(instruction, condition_marker)) {
                 probe_condition(*condition);
             } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
@@ -74,6 +79,20 @@ struct SharedProber {
         if (!searches) return;
         call_server(if_flag(offsetof(sbst_shared, is_tracing), before), "sbst_observe_call",
                     {llvm::IRBuilder<>(before).getInt32(event)});
+    }
+
+    /// One test serves coverage and distances: the server settles an outcome that is not watched.
+    static void observe(llvm::Instruction* before, std::size_t outcome, const Operands& operands) {
+        llvm::IRBuilder<> builder(before);
+        llvm::Value* const state = builder.CreateLoad(
+            builder.getInt8Ty(),
+            shared_address(builder.getContext(), offsetof(sbst_shared, outcomes) + outcome));
+        builder.SetInsertPoint(
+            rarely(builder.CreateICmpULT(state, builder.getInt8(SBST_SETTLED)), before));
+        call_server(&*builder.GetInsertPoint(), "sbst_observe",
+                    {builder.getInt32(outcome << SBST_OUTCOME_SHIFT | operands.kind),
+                     builder.CreateBitCast(operands.a, builder.getInt64Ty()),
+                     builder.CreateBitCast(operands.b, builder.getInt64Ty())});
     }
 
     void probe_condition(llvm::CallInst& marker) const {
@@ -90,15 +109,11 @@ struct SharedProber {
         llvm::IRBuilder<> builder(&marker);
         llvm::PHINode* const taken = builder.CreatePHI(builder.getInt1Ty(), 2);
         for (const int outcome : {0, 1}) {
-            mark_reached(arms[outcome], offsetof(sbst_shared, outcomes) + 2 * condition + outcome);
+            const std::size_t step = 2 * condition + outcome;
             if (searches) {
-                builder.SetInsertPoint(
-                    if_flag(offsetof(sbst_shared, watched) + condition, arms[outcome]));
-                call_server(&*builder.GetInsertPoint(), "sbst_observe",
-                            {builder.getInt32((2 * condition + outcome) << SBST_OUTCOME_SHIFT |
-                                              operands.kind),
-                             builder.CreateBitCast(operands.a, builder.getInt64Ty()),
-                             builder.CreateBitCast(operands.b, builder.getInt64Ty())});
+                observe(arms[outcome], step, operands);
+            } else {
+                mark_reached(arms[outcome], offsetof(sbst_shared, outcomes) + step);
             }
             taken->addIncoming(builder.getInt1(outcome == 1), arms[outcome]->getParent());
         }
@@ -114,10 +129,11 @@ llvm::Constant* shared_address(llvm::LLVMContext& context, std::size_t offset) {
         llvm::PointerType::get(context, 0));
 }
 
-void mark_reached(llvm::Instruction* before, std::size_t offset) {
+llvm::StoreInst* mark_reached(llvm::Instruction* before, std::size_t offset) {
     llvm::IRBuilder<> builder(before);
     builder.SetCurrentDebugLocation({});
-    builder.CreateStore(builder.getInt8(1), shared_address(builder.getContext(), offset), true);
+    return builder.CreateStore(builder.getInt8(1), shared_address(builder.getContext(), offset),
+                               true);
 }
 
 void insert_shared_probes(const Runtime& runtime, const Marks& marks, const Observed& observed,

@@ -124,9 +124,12 @@ static long control_file(const struct trapped* call) {
     return SYSTEM(fcntl, call->arguments[0], F_DUPFD, call->arguments[2]);
 }
 
-static long use_file(const struct trapped* call) {
+static long use_file(struct trapped* call) {
     const struct file_call* const known = as_file_call(call->number);
     if (known == NULL) return -ENOSYS;
+    /* tmpfile asks for a file without a name in /tmp, whatever TMPDIR says. */
+    if (known->effect == OPENS && (call->arguments[known->path + 1] & O_TMPFILE) == O_TMPFILE)
+        call->arguments[known->path] = (long)".";
     if (!is_permitted(known, call->arguments)) return -EACCES;
     if (creates_too_many(known, call->arguments)) finish_at(call->context, SBST_OUTPUT_LIMIT, -1);
     return pass_on(call);

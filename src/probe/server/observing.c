@@ -21,8 +21,8 @@ static void start_observing(void) {
     start_survey();
 }
 
-/* It saves the registers itself, so that a probe costs nothing while it is not watched. */
-__attribute__((preserve_most)) void sbst_observe(uint32_t what, uint64_t a, uint64_t b) {
+__attribute__((preserve_most, noinline)) static void measure(uint32_t what, uint64_t a,
+                                                             uint64_t b) {
     const uint32_t outcome = what >> SBST_OUTCOME_SHIFT;
     const uint32_t kind = (uint8_t)what;
     if (kind & SBST_REAL) {
@@ -32,6 +32,14 @@ __attribute__((preserve_most)) void sbst_observe(uint32_t what, uint64_t a, uint
     } else {
         sbst_compare_integers(0, outcome / 2, 0, outcome % 2, kind, a, b);
     }
+}
+
+/* It saves the registers itself, so that the code around a probe need not. */
+__attribute__((preserve_most)) void sbst_observe(uint32_t what, uint64_t a, uint64_t b) {
+    const uint32_t outcome = what >> SBST_OUTCOME_SHIFT;
+    const bool is_watched = sbst_watched[outcome / 2];
+    SHARED->outcomes[outcome] = is_watched ? 1 : 1 | SBST_SETTLED;
+    if (is_watched) measure(what, a, b);
 }
 
 __attribute__((preserve_most)) void sbst_observe_call(int32_t event) { trace(event); }

@@ -160,6 +160,7 @@ static void prepare_process(const struct sbst_settings* settings) {
     limit(RLIMIT_FSIZE, settings->output_limit);
     /* With 1, and not with 0, the kernel does not start a program that collects core files. */
     limit(RLIMIT_CORE, 1);
+    SYSTEM(prctl, PR_SET_NAME, "sbstlab-subject");
     SYSTEM(umask, USUAL_MASK);
     require(SYSTEM(getcwd, server->folder, sizeof server->folder), "it has no scratch folder");
     const stack_t for_signals = {.ss_sp = map_at(0, SIGNAL_STACK_SIZE),

@@ -26,6 +26,9 @@ enum {
 /* sbst_observe gets an outcome, shifted by this, and the flags of sbst_comparison. */
 enum { SBST_OUTCOME_SHIFT = 8 };
 
+/* In the byte of an outcome that has been reached and is not watched. */
+enum { SBST_SETTLED = 0x80 };
+
 /* Strings, each with its final zero. */
 struct sbst_strings {
     uint64_t count;
@@ -56,7 +59,7 @@ struct sbst_result {
 };
 
 struct sbst_shared {
-    /* A byte each, which becomes 1 where it is reached. */
+    /* A byte each, whose lowest bit is set where it is reached. */
     uint8_t outcomes[2 * SBST_MOST_UNITS];
     uint8_t functions[SBST_MOST_UNITS];
     uint8_t keywords[SBST_MOST_UNITS];
