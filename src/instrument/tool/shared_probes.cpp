@@ -1,5 +1,7 @@
 #include "instrument/tool/shared_probes.hpp"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -47,6 +49,35 @@ void gather_locals(llvm::Function& function) {
     }
 }
 
+/// A counter in memory would bound the speed of a tight loop. So a function counts in a local,
+/// which it hands over around calls.
+void count_steps_in(llvm::Function& function, const std::vector<llvm::Instruction*>& steps) {
+    const auto instructions = instructions_of(function);
+    llvm::IRBuilder<> builder(instructions.front());
+    llvm::Value* const local = builder.CreateAlloca(builder.getInt64Ty());
+    llvm::Value* const shared =
+        shared_address(builder.getContext(), offsetof(sbst_shared, steps_left));
+    const auto copy = [&](llvm::Instruction* before, llvm::Value* from, llvm::Value* to) {
+        builder.SetInsertPoint(before);
+        builder.CreateStore(builder.CreateLoad(builder.getInt64Ty(), from), to);
+    };
+    copy(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), shared, local);
+    for (llvm::Instruction* step : steps) {
+        builder.SetInsertPoint(step);
+        llvm::Value* const left =
+            builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), local), builder.getInt64(1));
+        builder.CreateStore(left, local);
+        call_server(rarely(builder.CreateIsNeg(left), step), "sbst_out_of_steps", {});
+    }
+    for (llvm::Instruction* instruction : instructions) {
+        const auto* const call = llvm::dyn_cast<llvm::CallInst>(instruction);
+        const bool may_count = call != nullptr && !llvm::isa<llvm::IntrinsicInst>(call) &&
+                               !call->getCalledOperand()->getName().starts_with("sbst_");
+        if (may_count || llvm::isa<llvm::ReturnInst>(instruction)) copy(instruction, local, shared);
+        if (may_count) copy(instruction->getNextNode(), shared, local);
+    }
+}
+
 struct SharedProber {
     const Runtime& runtime;
     const Marks& marks;
@@ -63,10 +94,8 @@ struct SharedProber {
                 trace(instruction, index + 1);
             } else if (auto* keyword = as_call_of(instruction, keyword_marker);
                        keyword && searches) {
-                // Neighbouring keywords then share one store.
                 mark_reached(keyword, offsetof(sbst_shared, keywords) + first_keyword +
-                                          index_argument(*keyword))
-                    ->setVolatile(false);
+                                          index_argument(*keyword));
             } else if (auto* condition = as_call_of(instruction, condition_marker)) {
                 probe_condition(*condition);
             } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
@@ -129,11 +158,10 @@ llvm::Constant* shared_address(llvm::LLVMContext& context, std::size_t offset) {
         llvm::PointerType::get(context, 0));
 }
 
-llvm::StoreInst* mark_reached(llvm::Instruction* before, std::size_t offset) {
+void mark_reached(llvm::Instruction* before, std::size_t offset) {
     llvm::IRBuilder<> builder(before);
     builder.SetCurrentDebugLocation({});
-    return builder.CreateStore(builder.getInt8(1), shared_address(builder.getContext(), offset),
-                               true);
+    builder.CreateStore(builder.getInt8(1), shared_address(builder.getContext(), offset), true);
 }
 
 void insert_shared_probes(const Runtime& runtime, const Marks& marks, const Observed& observed,
@@ -147,16 +175,12 @@ void insert_shared_probes(const Runtime& runtime, const Marks& marks, const Obse
 
 void count_shared_steps(llvm::Module& module) {
     for (llvm::Function* function : defined_functions(module)) gather_locals(*function);
+    llvm::MapVector<llvm::Function*, std::vector<llvm::Instruction*>> steps;
     for (llvm::Instruction* step : find_steps(module)) {
         while (llvm::isa<llvm::AllocaInst>(step)) step = step->getNextNode();
-        llvm::IRBuilder<> builder(step);
-        llvm::Constant* const counter =
-            shared_address(module.getContext(), offsetof(sbst_shared, steps_left));
-        llvm::Value* const left = builder.CreateSub(
-            builder.CreateLoad(builder.getInt64Ty(), counter), builder.getInt64(1));
-        builder.CreateStore(left, counter);
-        call_server(rarely(builder.CreateIsNeg(left), step), "sbst_out_of_steps", {});
+        steps[step->getFunction()].push_back(step);
     }
+    for (const auto& [function, its_steps] : steps) count_steps_in(*function, its_steps);
 }
 
 }  // namespace sbstlab::instrument

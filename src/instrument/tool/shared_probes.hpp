@@ -8,7 +8,7 @@ namespace sbstlab::instrument {
 
 /// The probes of a whole program write to constant addresses, at these offsets in sbst_shared.
 llvm::Constant* shared_address(llvm::LLVMContext& context, std::size_t offset);
-llvm::StoreInst* mark_reached(llvm::Instruction* before, std::size_t offset);
+void mark_reached(llvm::Instruction* before, std::size_t offset);
 
 /// Marks outcomes and functions and, for a search, keywords, distances and calls. Variables must be
 /// in registers already.

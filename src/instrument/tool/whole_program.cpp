@@ -170,7 +170,7 @@ void instrument_program(llvm::Module& module, const InstrumentRequest& request, 
     count_shared_steps(module);
     llvm::StripDebugInfo(module);
     // No pass that would move globals or build on an overrun: faults must show as in a plain build.
-    run_passes(module, "function(early-cse<memssa>,simplifycfg)");
+    run_passes(module, "function(mem2reg,early-cse<memssa>,simplifycfg)");
     place_symbol(module, chosen_mutant, offsetof(sbst_shared, mutant));
     place_symbol(module, reached_mutants, offsetof(sbst_shared, mutants));
     list_functions(module, runtime, observed);

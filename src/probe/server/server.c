@@ -58,6 +58,7 @@ static _Noreturn void finish(int ending, int status, const char* code, const voi
 }
 
 __attribute__((preserve_most)) void sbst_out_of_steps(void) {
+    SHARED->steps_left = 0;
     finish(SBST_STEP_LIMIT, -1, (const char*)__builtin_return_address(0) - 1, NULL);
 }
 
