@@ -38,7 +38,7 @@ void check_interface(const std::string& library, const Value& path) {
 }
 
 std::string load_error() {
-    const std::string error = dlerror();
+    std::string error = dlerror();
     constexpr std::string_view missing = "undefined symbol: ";
     const std::size_t at = error.find(missing);
     if (at == std::string::npos) return error;
