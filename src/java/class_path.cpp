@@ -34,7 +34,8 @@ public:
             throw InputError({file},
                              fmt::format("a class file may have {} MB", largest_class >> 20));
         }
-        if ((bytes_ += size) > most_class_bytes || ++entries_ > most_entries) {
+        bytes_ += size;
+        if (bytes_ > most_class_bytes || ++entries_ > most_entries) {
             throw InputError({file}, fmt::format("a version may have {} MB of classes in {} files",
                                                  most_class_bytes >> 20, most_entries));
         }

@@ -30,6 +30,7 @@ struct Problem {
 
 std::vector<Problem> problems_of(const Baseline& baseline) {
     std::vector<Problem> problems;
+    problems.reserve(baseline.unreadable.size());
     for (const auto& [name, reason] : baseline.unreadable)
         problems.push_back({name, "unreadable", reason});
     for (const TestClass& test_class : baseline.classes) {

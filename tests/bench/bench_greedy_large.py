@@ -14,6 +14,8 @@ def run(bench: Bench) -> None:
     label = "100,000 x 50,000 at 1%"
     bench.time(bench.helper("make_suite"), "large", "random", 100_000, 50_000, 1)
     compare(bench, label, bench.scratch / "large", 1, "sbstlab", "index")
+    default = bench.time(bench.sbstlab, "prioritize", "large", keep_output=False)
+    bench.figure("100,000 x 50,000: `prioritize` by hybrid", default.seconds, "s")
     whole = bench.time(
         bench.sbstlab, "prioritize", "large", "--method=additional", keep_output=False
     )

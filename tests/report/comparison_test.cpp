@@ -240,7 +240,8 @@ TEST_F(Layouts, PoolWhenAsked) {
 
 TEST_F(Layouts, SummariseTheMeansOfSubjectsWhenAsked) {
     job.report(
-        "{'tables': {'name': 't', 'rows': 'group', 'where': {'label': 'new', 'rate': 200},"
+        "{'tables': {'name': 't', 'rows': ['group', 'label'],"
+        " 'where': {'label': 'new', 'rate': 200},"
         " 'metrics': 'cost', 'over': 'subject', 'statistics': ['min', 'max']}}");
     EXPECT_EQ(job.row("t", {{"group", "a"}}).at("cost min"), "204");
     EXPECT_EQ(job.row("t", {{"group", "a"}}).at("cost max"), "214");
