@@ -35,6 +35,9 @@ void GenomeView::add_variable(const Scalar& number, std::uint32_t sequence, std:
 void GenomeView::add(const Input& input, std::uint32_t sequence, std::uint32_t element) {
     if (input.kind == Input::Kind::scalar) {
         add_variable(input.number, sequence, element);
+        variables_.back().texts = input.texts.get();
+    } else if (input.is_choice) {
+        add_choice(input, sequence, element);
     } else if (input.kind == Input::Kind::record) {
         for (const Input& field : input.parts) add(field, sequence, element);
     } else if (input.kind == Input::Kind::pointer && input.present.gene().last > 0) {
@@ -45,6 +48,13 @@ void GenomeView::add(const Input& input, std::uint32_t sequence, std::uint32_t e
     } else if (input.kind == Input::Kind::pointer || input.kind == Input::Kind::array) {
         add_elements(input, sequence, element);
     }
+}
+
+void GenomeView::add_choice(const Input& input, std::uint32_t sequence, std::uint32_t element) {
+    const std::uint32_t own = open_sequence(input.parts[0].number, sequence, element);
+    variables_.back().measures = none;
+    sequences_[own].is_choice = true;
+    for (std::uint32_t i = 1; i < input.parts.size(); ++i) add(input.parts[i], own, i - 1);
 }
 
 void GenomeView::add_elements(const Input& input, std::uint32_t sequence, std::uint32_t element) {
@@ -105,7 +115,8 @@ void GenomeView::set_length(Word* genome, const Sequence& sequence, std::size_t 
 bool GenomeView::is_in_use(const Word* genome, std::size_t variable) const {
     for (const Variable* at = &variables_[variable]; at->sequence != none;) {
         const Sequence& holder = sequences_[at->sequence];
-        if (at->element >= length(genome, holder)) return false;
+        const std::size_t used = length(genome, holder);
+        if (holder.is_choice ? at->element != used : at->element >= used) return false;
         at = &variables_[holder.length];
     }
     return true;

@@ -24,6 +24,8 @@ public:
         std::uint32_t measures = none;
         /// Its value is this plus its gene, unless it is real, listed or too large.
         std::optional<std::int64_t> lowest;
+        /// If it chooses one of these, by its gene.
+        const std::vector<std::string>* texts = nullptr;
     };
 
     /// A string, an array or, with a capacity of one, a pointer that may be null. Element e is
@@ -38,6 +40,8 @@ public:
         bool is_bytes = false;
         /// Equal genes mean equal values in all elements.
         bool is_uniform = false;
+        /// Its elements are alternatives, and the length is the index of the one in use.
+        bool is_choice = false;
     };
 
     /// `model` outlives this.
@@ -68,7 +72,7 @@ public:
     /// Within the sequence's bounds.
     void set_length(Word* genome, const Sequence& sequence, std::size_t length) const;
 
-    /// False past the end of a sequence.
+    /// False past the end of a sequence, and in an alternative that is not chosen.
     bool is_in_use(const Word* genome, std::size_t variable) const;
     /// Those in use that have more than one value, in order.
     void list_free_variables(const Word* genome, std::vector<std::uint32_t>& free) const;
@@ -88,6 +92,7 @@ public:
 private:
     void add_variable(const Scalar& number, std::uint32_t sequence, std::uint32_t element);
     void add(const Input& input, std::uint32_t sequence, std::uint32_t element);
+    void add_choice(const Input& input, std::uint32_t sequence, std::uint32_t element);
     void add_elements(const Input& input, std::uint32_t sequence, std::uint32_t element);
     std::uint32_t open_sequence(const Scalar& length, std::uint32_t sequence,
                                 std::uint32_t element);

@@ -42,6 +42,10 @@ struct Input {
     /// A pointer to one object, which is shown without brackets.
     bool is_single = false;
     bool is_output = false;
+    /// Of a record: its first part says which of the others is in use.
+    bool is_choice = false;
+    /// Of a scalar that chooses one of these for a program's input.
+    std::shared_ptr<const std::vector<std::string>> texts;
 
     std::size_t length(const Word* genome) const {
         return static_cast<std::size_t>(number.get(genome));

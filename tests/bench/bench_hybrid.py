@@ -12,6 +12,8 @@ from fuzzers import PEERS, Fuzzers, Race
 from harness import SOURCE, Bench
 
 SEEDS = range(1, 31)
+# For AFL++ on the held-out subjects. It takes two seconds a seed.
+FEWER_SEEDS = range(1, 11)
 BUDGET = 100_000
 PAPER_SUBJECTS = ["triangle", "time-difference", "twenty-four", "magic-square"]
 OWN_SUBJECTS = {
@@ -53,9 +55,9 @@ def median_executions(races: list[Race], branches: int) -> float:
     return statistics.median(race.executions_to(branches) for race in races)
 
 
-def standard_of(bench: Bench, subject: str) -> Standard:
+def standard_of(bench: Bench, subject: str, afl_seeds: range) -> Standard:
     fuzzers = Fuzzers(bench, subject)
-    peers = [fuzzers.results(peer, SEEDS, BUDGET) for peer in PEERS]
+    peers = [fuzzers.results(peer, afl_seeds if "AFL" in peer else SEEDS, BUDGET) for peer in PEERS]
     branches = max(median_coverage(peer.races) for peer in peers)
     needed = [median_executions(peer.races, branches) for peer in peers]
     seconds = (n * peer.seconds_per_execution for n, peer in zip(needed, peers, strict=True))
@@ -76,7 +78,7 @@ def median_seconds(bench: Bench, subject: str, needed: list[float]) -> float:
 
 def compare(bench: Bench, subject: str, has_targets: bool) -> tuple[float, float] | None:
     """How many times fewer executions and less time it takes, if it reaches their coverage."""
-    standard = standard_of(bench, subject)
+    standard = standard_of(bench, subject, SEEDS if has_targets else FEWER_SEEDS)
     races = race_method(bench, subject, "hybrid", [str(seed) for seed in SEEDS])
     executions = median_executions(races, standard.branches)
     seconds = median_seconds(bench, subject, [r.executions_to(standard.branches) for r in races])

@@ -109,6 +109,20 @@ def test_hybrid_steers_a_loop_through_one_round_after_another(sbstlab, tmp_path)
     assert median(steered) < median(without) / 2
 
 
+def test_hybrid_spells_with_a_programs_tokens(sbstlab, tmp_path):
+    folder = tmp_path / "spelling"
+    folder.mkdir()
+    checks = "".join(f"if (getchar() != '{letter}') return 1;" for letter in "qzjxkvbw")
+    (folder / "main.c").write_text(f"#include <stdio.h>\nint main(void) {{ {checks} return 0; }}")
+    tokens = list("abcdefghijklmnopqrstuvwxyz")
+    (folder / "subject.yaml").write_text(
+        f"kind: program\nsources: [main.c]\ninputs: {{stdin: {{tokens: {tokens}, length: [0, 9]}}}}\n"
+    )
+    methods = ["hybrid, secants: false", "hybrid, secants: false, operands: false"]
+    with_operands, without = runs(sbstlab, folder, methods, 100, 3)
+    assert (solved(with_operands), solved(without)) == (3, 0)
+
+
 def test_hybrid_solves_the_magic_square_without_old_tests(sbstlab):
     (found,) = runs(sbstlab, "magic-square", ["hybrid, reuse: false"], 2_000_000, 10)
     assert solved(found) == 10

@@ -99,7 +99,9 @@ std::uint32_t Mutator::draw_variable() { return one_of(substituter_.free_variabl
 /// Mostly the same field of another element, if it has one.
 std::uint32_t Mutator::draw_sibling(std::uint32_t variable) {
     const GenomeView::Variable& own = view_.variables()[variable];
-    if (own.sequence == GenomeView::none || random_.below(4) == 0) return draw_variable();
+    if (own.sequence == GenomeView::none || view_.sequences()[own.sequence].stride == 0 ||
+        random_.below(4) == 0)
+        return draw_variable();
     const Sequence& sequence = view_.sequences()[own.sequence];
     const std::size_t length =
         std::max<std::size_t>(view_.length(parent_->genome.data(), sequence), 1);

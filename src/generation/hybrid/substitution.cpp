@@ -52,9 +52,17 @@ void Substituter::load(const Sample& sample) {
     bytes_.resize(view_.sequences().size());
     byte_sequences_.clear();
     numerals_.clear();
+    tokens_.clear();
+    for (const std::uint32_t variable : free_) {
+        if (view_.variables()[variable].texts != nullptr) tokens_.push_back(variable);
+    }
     for (std::uint32_t index = 0; index < bytes_.size(); ++index) {
         const GenomeView::Sequence& sequence = view_.sequences()[index];
-        if (!sequence.is_bytes || !view_.is_in_use(genome, sequence.length)) continue;
+        if (sequence.stride != 1 || !view_.is_in_use(genome, sequence.length)) continue;
+        const std::size_t length = view_.length(genome, sequence);
+        if (view_.variables()[sequence.first].texts != nullptr && length < sequence.capacity)
+            tokens_.push_back(sequence.first + length);
+        if (!sequence.is_bytes) continue;
         view_.read_bytes(genome, sequence, bytes_[index]);
         byte_sequences_.push_back(index);
         add_numerals(index);
@@ -106,9 +114,13 @@ void Substituter::apply(const Edit& edit, Word* genome) const {
     if (edit.is_text) {
         view_.replace_bytes(genome, view_.sequences()[edit.knob.index], edit.knob.at,
                             edit.knob.size, edit.text);
-    } else {
-        turn(edit.knob, edit.value, genome);
+        return;
     }
+    if (edit.inserts) {
+        const GenomeView::Variable& variable = view_.variables()[edit.knob.index];
+        view_.resize_at(genome, view_.sequences()[variable.sequence], variable.element, 0, 1);
+    }
+    turn(edit.knob, edit.value, genome);
 }
 
 void Substituter::list_edits(const sbst_visit& comparison, std::vector<Edit>& edits) const {
@@ -129,6 +141,7 @@ void Substituter::list_number_edits(Number found, Number wanted, std::vector<Edi
         &every_byte[is_byte ? static_cast<int>(static_cast<double>(wanted)) & 255 : 0], 1);
     for (std::size_t i = 0; i < free_.size(); ++i) {
         const GenomeView::Variable& variable = view_.variables()[free_[i]];
+        if (variable.texts != nullptr) continue;
         const bool is_character =
             variable.sequence != GenomeView::none && view_.sequences()[variable.sequence].is_bytes;
         if (!is_character) {
@@ -154,8 +167,38 @@ void Substituter::list_number_edits(Number found, Number wanted, std::vector<Edi
         if ((!is_byte || std::abs(found) > 255) && std::abs(found) < 0x1p64)
             list_byte_edits(sequence, low_bits(found), wanted, edits);
     }
+    if (!tokens_.empty() && is_byte && wanted != 0 && rounded >= -1 && rounded < 256) {
+        // Both 0 and EOF stand for the end.
+        list_token_edits({&every_byte[static_cast<int>(rounded) & 255], rounded > 0 ? 1U : 0U},
+                         byte, edits);
+    }
     for (const Knob& numeral : numerals_) {
         if (wanted >= 0 && value_of(numeral) == found) edits.push_back({numeral, wanted});
+    }
+}
+
+void Substituter::list_token_edits(std::string_view found, std::string_view wanted,
+                                   std::vector<Edit>& edits) const {
+    const std::vector<std::string>* texts = nullptr;
+    std::ptrdiff_t chosen = 0;
+    for (const std::uint32_t token : tokens_) {
+        const GenomeView::Variable& variable = view_.variables()[token];
+        if (std::exchange(texts, variable.texts) != variable.texts) {
+            const auto fitness = [&](const std::string& text) {
+                return std::pair(text.find(wanted), text.size());
+            };
+            chosen = std::ranges::min_element(*texts, {}, fitness) - texts->begin();
+        }
+        const bool is_past_end = !view_.is_in_use(sample_->genome.data(), token);
+        const std::string& own = (*texts)[variable.gene.get(sample_->genome.data())];
+        const bool matches =
+            is_past_end ? found.empty() : !found.empty() && own.find(found) != std::string::npos;
+        if (!matches || (*texts)[chosen].find(wanted) == std::string::npos) continue;
+        const Edit replacement{{.index = token}, static_cast<Number>(chosen)};
+        if (!is_past_end) edits.push_back(replacement);
+        if (variable.sequence != GenomeView::none &&
+            view_.sequences()[variable.sequence].stride == 1)
+            edits.emplace_back(replacement).inserts = true;
     }
 }
 
@@ -184,6 +227,7 @@ void Substituter::list_edits(const sbst_texts& texts, std::vector<Edit>& edits) 
     for (const int side : {0, 1}) {
         const std::string_view found = text_of(texts, side);
         const std::string_view wanted = text_of(texts, 1 - side);
+        if (found != wanted && !wanted.empty()) list_token_edits(found, wanted, edits);
         for (const std::uint32_t sequence : byte_sequences_) {
             const std::string& bytes = bytes_[sequence];
             for (auto at = found.empty() ? bytes.size() : bytes.find(found);

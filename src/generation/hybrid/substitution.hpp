@@ -40,6 +40,8 @@ public:
         Number value = 0;
         std::string_view text;
         bool is_text = false;
+        /// The knob is an element of a sequence, and the value goes in before it.
+        bool inserts = false;
     };
 
     explicit Substituter(const GenomeView& view) : view_(view) {}
@@ -65,6 +67,8 @@ private:
     void list_number_edits(Number found, Number wanted, std::vector<Edit>& edits) const;
     void list_byte_edits(std::uint32_t sequence, Word found, Number wanted,
                          std::vector<Edit>& edits) const;
+    void list_token_edits(std::string_view found, std::string_view wanted,
+                          std::vector<Edit>& edits) const;
 
     const GenomeView& view_;
     const Sample* sample_ = nullptr;
@@ -75,6 +79,8 @@ private:
     std::vector<std::string> bytes_;
     std::vector<std::uint32_t> byte_sequences_;
     std::vector<Knob> numerals_;
+    /// Variables that choose a text: those in use, and the first after each sequence of them.
+    std::vector<std::uint32_t> tokens_;
 };
 
 }  // namespace sbstlab::generation

@@ -191,9 +191,10 @@ Input InputPart::place(GenomeLayout& layout) {
     if (kind == Kind::choice) high = std::ssize(parts) - 1;
     Input input = scalar_input(part_integer, {Number(low), Number(high)}, layout);
     gene = input.number.gene();
+    input.texts = texts;
     if (kind == Kind::text || kind == Kind::number) return input;
     if (kind == Kind::sequence || kind == Kind::choice) {
-        input = {.kind = Input::Kind::record, .parts = {input}};
+        input = {.kind = Input::Kind::record, .parts = {input}, .is_choice = kind == Kind::choice};
     } else {
         input.kind = Input::Kind::array;
         input.is_text = kind == Kind::string;
