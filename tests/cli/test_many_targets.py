@@ -115,9 +115,8 @@ def test_hybrid_spells_with_a_programs_tokens(sbstlab, tmp_path):
     checks = "".join(f"if (getchar() != '{letter}') return 1;" for letter in "qzjxkvbw")
     (folder / "main.c").write_text(f"#include <stdio.h>\nint main(void) {{ {checks} return 0; }}")
     tokens = list("abcdefghijklmnopqrstuvwxyz")
-    (folder / "subject.yaml").write_text(
-        f"kind: program\nsources: [main.c]\ninputs: {{stdin: {{tokens: {tokens}, length: [0, 9]}}}}\n"
-    )
+    inputs = {"stdin": {"tokens": tokens, "length": [0, 9]}}
+    (folder / "subject.yaml").write_text(f"kind: program\nsources: [main.c]\ninputs: {inputs}\n")
     methods = ["hybrid, secants: false", "hybrid, secants: false, operands: false"]
     with_operands, without = runs(sbstlab, folder, methods, 100, 3)
     assert (solved(with_operands), solved(without)) == (3, 0)
