@@ -37,7 +37,19 @@ std::vector<std::uint32_t> count_wins(const MissTable& table) {
 class PreferenceSorter {
 public:
     explicit PreferenceSorter(const MissTable& table)
-        : table_(table), tests_(table.sizes.size()), wins_(count_wins(table)), rest_(tests_) {
+        : table_(table),
+          tests_(table.sizes.size()),
+          wins_(count_wins(table)),
+          beats_(wins_.size()),
+          is_beaten_(wins_.size()),
+          dominators_(tests_),
+          rest_(tests_) {
+        std::ranges::transform(wins_, beats_.begin(), [](std::uint32_t wins) { return wins > 0; });
+        const std::uint8_t* const beats = beats_.data();
+        std::uint8_t* transposed = is_beaten_.data();
+        for (std::size_t a = 0, tests = tests_; a < tests; ++a) {
+            for (std::size_t b = 0; b < tests; ++b) *transposed++ = beats[b * tests + a];
+        }
         std::iota(rest_.begin(), rest_.end(), 0);
     }
 
@@ -57,8 +69,14 @@ public:
 
 private:
     std::uint32_t wins(std::size_t a, std::size_t b) const { return wins_[a * tests_ + b]; }
-    bool dominates(std::size_t a, std::size_t b) const {
-        return (wins(a, b) > 0) > (wins(b, a) > 0);
+
+    /// Counts `test` for, or with -1 no longer for, each that it dominates.
+    void count_as_dominator(std::size_t test, int change) {
+        const std::uint8_t* const beats = &beats_[test * tests_];
+        const std::uint8_t* const is_beaten = &is_beaten_[test * tests_];
+        int* __restrict const dominators = dominators_.data();
+        for (std::size_t b = 0, tests = tests_; b < tests; ++b)
+            dominators[b] += beats[b] > is_beaten[b] ? change : 0;
     }
 
     template <class Belongs>
@@ -77,18 +95,14 @@ private:
             })] = true;
         }
         take(0, [&](std::uint32_t test) { return is_closest[test]; });
-        dominators_.resize(tests_);
-        for (const std::uint32_t a : rest_) {
-            for (const std::uint32_t b : rest_) dominators_[b] += dominates(a, b) ? 1 : 0;
-        }
+        for (const std::uint32_t test : rest_) count_as_dominator(test, 1);
     }
 
     void take_undominated(std::uint32_t front) {
         const std::size_t first = ranked_.size();
         take(front, [&](std::uint32_t test) { return dominators_[test] == 0; });
-        for (const RankedTest& taken : std::span(ranked_).subspan(first)) {
-            for (const std::uint32_t b : rest_) dominators_[b] -= dominates(taken.test, b) ? 1 : 0;
-        }
+        for (const RankedTest& taken : std::span(ranked_).subspan(first))
+            count_as_dominator(taken.test, -1);
     }
 
     void rate_by_subvector(std::span<RankedTest> members) const {
@@ -120,7 +134,10 @@ private:
     const MissTable& table_;
     std::size_t tests_;
     std::vector<std::uint32_t> wins_;
-    std::vector<std::uint32_t> dominators_;
+    /// Whether a test is closer than another to some goal, and the reverse, both in rows.
+    std::vector<std::uint8_t> beats_;
+    std::vector<std::uint8_t> is_beaten_;
+    std::vector<int> dominators_;
     std::vector<std::uint32_t> rest_;
     std::vector<RankedTest> ranked_;
 };

@@ -51,7 +51,7 @@ private:
             const std::uint64_t below = visit(start.value - step);
             const std::uint64_t above = visit(start.value + step);
             if (best_.value != start.value) return best_.value < start.value ? -step : step;
-            if (!line_.scales_steps || below != start.cost || above != start.cost) break;
+            if (!line_.scales_steps || std::min(below, above) > start.cost) break;
         }
         return 0;
     }
