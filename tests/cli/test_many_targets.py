@@ -147,7 +147,9 @@ def test_each_method_can_start_from_old_tests(sbstlab, tmp_path):
 
 
 def test_avm_moves_one_variable_in_logarithmic_time(sbstlab, tmp_path):
-    methods = [f"avm, local_search: {kind}" for kind in ("pattern", "geometric", "lattice")]
+    methods = [
+        f"avm, start: zero, local_search: {kind}" for kind in ("pattern", "geometric", "lattice")
+    ]
     pattern, geometric, lattice = runs(
         sbstlab, write_subject(tmp_path / "line", LINE), methods, 999, 1
     )
@@ -162,7 +164,7 @@ def test_avm_restarts_at_a_local_optimum(sbstlab, tmp_path):
         const long a = x < 0 ? -(long)x : x, b = x - 1500000000L;
         return (a + 5) * (b < 0 ? -b : b) == 0 ? 1 : 0;
     }"""
-    (found,) = runs(sbstlab, write_subject(tmp_path / "valleys", code), ["avm"], 20000)
+    (found,) = runs(sbstlab, write_subject(tmp_path / "valleys", code), ["avm, start: zero"], 20000)
     assert solved(found) == 5
 
 

@@ -7,11 +7,11 @@ namespace sbstlab::generation {
 namespace {
 
 struct AvmOptions {
-    enum class Start { zero, random };
+    enum class Start { random, zero };
     enum class WideSteps { scaled, least };
 
     LocalSearch local_search = LocalSearch::lattice;
-    Start start = Start::zero;
+    Start start = Start::random;
     WideSteps wide_steps = WideSteps::scaled;
     std::int64_t restarts = 3;
     std::int64_t patience = 2000;
@@ -22,7 +22,7 @@ struct AvmOptions {
         d.choice("local_search", local_search, {"pattern", "geometric", "lattice"},
                  "How one variable is optimised: Korel's iterated pattern search, or one of "
                  "Kempka et al.");
-        d.choice("start", start, {"zero", "random"},
+        d.choice("start", start, {"random", "zero"},
                  "The first input for each target; restarts are random");
         d.choice("wide_steps", wide_steps, {"scaled", "least"},
                  "Where its least step changes nothing, a real or 64-bit variable tries larger "
