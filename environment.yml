@@ -11,6 +11,7 @@ dependencies:
   - patch
   - curl
   - xz
+  - m4
   # Of the same age as LLVM 19, whose headers it compiles.
   - gcc_linux-64=14
   - gxx_linux-64=14

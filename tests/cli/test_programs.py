@@ -86,6 +86,7 @@ int main(int count, char** words) {
         ON("print") for (;;) printf("%4000d", 1);
         ON("litter") for (char name[16];; close(creat(name, 0600))) sprintf(name, "%d", ++counter);
         ON("temporary") report(fputs(what, tmpfile()));
+        ON("assume") count > 9 ? (void)0 : __builtin_unreachable();
         ON("sleep") sleep(60);
         ON("write") report(open(what, O_WRONLY | O_CREAT, 0600));
         ON("empty") report(open(what, O_RDONLY | O_TRUNC));
@@ -181,6 +182,7 @@ def test_limits_and_crashes_end_only_their_execution(sbstlab, actor):
         "litter -": "output limit in main",
         "sleep -": "time limit",
         "temporary -": "",
+        "assume - abort -": "abort in main",
     }
     done = record(sbstlab, actor, as_tests(endings))
     assert [remark for remark, _ in done] == list(endings.values())

@@ -56,6 +56,33 @@ void merge_copies(llvm::Module& module, const Marks& marks) {
     }
 }
 
+/// Real programs break what they promise with __builtin_unreachable: GNU sed's own tests do. An
+/// optimiser then drops the test and carries on, and so does this.
+void pass_over_assumptions(llvm::Module& module) {
+    const auto is_call_of_code = [](const llvm::Instruction& instruction) {
+        const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+        return call != nullptr && !call->getCalledOperand()->getName().starts_with("sbst_");
+    };
+    for (llvm::Function* function : defined_functions(module)) {
+        for (llvm::BasicBlock& block : *function) {
+            llvm::Instruction* const end = block.getTerminator();
+            if (!llvm::isa<llvm::UnreachableInst>(end) || llvm::any_of(block, is_call_of_code))
+                continue;
+            for (llvm::BasicBlock* from : llvm::to_vector(llvm::predecessors(&block))) {
+                auto* const test = llvm::dyn_cast<llvm::BranchInst>(from->getTerminator());
+                if (test == nullptr || !test->isConditional()) continue;
+                block.removePredecessor(from);
+                llvm::IRBuilder<>(test).CreateBr(
+                    test->getSuccessor(test->getSuccessor(0) == &block ? 1 : 0));
+                test->eraseFromParent();
+            }
+            llvm::IRBuilder<> builder(end);
+            builder.SetCurrentDebugLocation({});
+            builder.CreateIntrinsic(llvm::Intrinsic::trap, {}, {});
+        }
+    }
+}
+
 bool is_only_read(const llvm::User* user) {
     if (llvm::isa<llvm::GetElementPtrInst>(user)) return llvm::all_of(user->users(), is_only_read);
     return llvm::isa<llvm::LoadInst>(user);
@@ -151,6 +178,7 @@ void place_symbol(llvm::Module& module, const char* name, std::size_t offset) {
 
 void instrument_program(llvm::Module& module, const InstrumentRequest& request, const Marks& marks,
                         Description& description) {
+    pass_over_assumptions(module);
     merge_copies(module, marks);
     const Observed observed = describe_flow(module, marks, description);
     describe_globals(observed, description);

@@ -100,6 +100,7 @@ private:
                                 [](const Value& item) { return item.is_map() || item.is_list(); }))
             return InputPart::choice(read_each(list, context));
         std::vector<std::string> texts;
+        texts.reserve(items.size());
         for (const Value& item : items) texts.push_back(read_text(item, context));
         return InputPart::one_of(texts);
     }

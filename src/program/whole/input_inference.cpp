@@ -16,6 +16,7 @@ constexpr std::int64_t most_inferred_lines = 16;
 /// Twice the length that nine in ten examples keep to.
 std::int64_t usual_room(const std::vector<std::string_view>& examples, std::int64_t most) {
     std::vector<std::int64_t> lengths;
+    lengths.reserve(examples.size());
     for (const std::string_view example : examples) lengths.push_back(std::ssize(example));
     std::ranges::sort(lengths);
     return std::clamp<std::int64_t>(2 * lengths[lengths.size() * 9 / 10], 8, most);

@@ -247,6 +247,7 @@ std::string InputPart::describe() const {
                                      : fmt::format("({}){{{},{}}}", inner, low, high);
     }
     std::vector<std::string> shown;
+    shown.reserve(parts.size());
     for (const InputPart& part : parts) shown.push_back(part.describe());
     std::erase(shown, "''");
     if (kind == Kind::sequence) return fmt::to_string(fmt::join(shown, " "));

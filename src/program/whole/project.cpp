@@ -90,7 +90,8 @@ private:
              {"CFLAGS", "CPPFLAGS", "LDFLAGS", "LIBS", "LDLIBS", "MAKEFLAGS", "MFLAGS"})
             words.insert(words.end(), {"-u", name});
         words.insert(words.end(),
-                     {"CC=cc", "LC_ALL=C", "SBSTLAB_CALLS=" + calls, "SBSTLAB_CLANG=" SBSTLAB_CLANG,
+                     {"CC=cc", "LC_ALL=C", "SBSTLAB_CALLS=" + calls,
+                      std::string("SBSTLAB_CLANG=") + SBSTLAB_CLANG,
                       fmt::format("PATH={}:{}", calls, path != nullptr ? path : "/usr/bin:/bin")});
         if (!code_.cflags.empty())
             words.push_back(fmt::format("CFLAGS={}", fmt::join(code_.cflags, " ")));
