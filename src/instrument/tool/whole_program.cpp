@@ -136,6 +136,7 @@ void hand_over_main(llvm::Module& module, const Observed& observed) {
 /// For telling in which function a crash happened.
 void list_functions(llvm::Module& module, const Runtime& runtime, const Observed& observed) {
     std::vector<llvm::Constant*> rows;
+    rows.reserve(observed.functions.size());
     for (llvm::Function* function : observed.functions)
         rows.push_back(llvm::ConstantStruct::getAnon({function, runtime.number(rows.size())}));
     define(module, "sbst_functions",

@@ -7,7 +7,8 @@ void add_amount(struct totals* totals, const char* key, long amount) {
     int at = 0;
     while (at < totals->count && strcmp(totals->items[at].key, key) != 0) ++at;
     if (at == totals->count) {
-        totals->items = realloc(totals->items, ++totals->count * sizeof *totals->items);
+        struct total* const grown = realloc(totals->items, ++totals->count * sizeof *grown);
+        totals->items = grown;
         totals->items[at] = (struct total){strdup(key), 0, 0};
     }
     totals->items[at].sum += amount;
