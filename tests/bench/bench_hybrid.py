@@ -12,7 +12,7 @@ from fuzzers import PEERS, Fuzzers, Race
 from harness import SOURCE, Bench
 
 SEEDS = range(1, 31)
-# For AFL++ on the held-out subjects. It takes two seconds a seed.
+# For the figures without a target. AFL++ takes two seconds a seed.
 FEWER_SEEDS = range(1, 11)
 BUDGET = 100_000
 PAPER_SUBJECTS = ["triangle", "time-difference", "twenty-four", "magic-square"]
@@ -102,6 +102,21 @@ def compare_all(bench: Bench, name: str, subjects: list[str], has_targets: bool)
     bench.figure(f"{label}: less time", seconds, "x", 10 if has_targets else None)
 
 
+def compare_methods(bench: Bench, subjects: list[str]) -> None:
+    """With the default budget. The time is the subject's and the method's together."""
+    seeds = [f"{seed}:20000" for seed in FEWER_SEEDS]
+    for method in ("random", "ga", "avm", "dynamosa", "hybrid"):
+        by_subject = [
+            race_method(bench, subject, method, ["0:100", *seeds])[1:] for subject in subjects
+        ]
+        branches = sum(statistics.mean(len(r.covered_at) for r in races) for races in by_subject)
+        seconds = statistics.geometric_mean(
+            sum(r.seconds for r in races) / sum(r.executions for r in races) for races in by_subject
+        )
+        bench.figure(f"{method}: branches on all tuning subjects", branches, "")
+        bench.figure(f"{method}: one execution", seconds * 1e9, "ns")
+
+
 def solve_magic_square(bench: Bench) -> None:
     """All feasible paths, without the old version's tests."""
     (bench.scratch / "spec.yaml").write_text(
@@ -121,5 +136,6 @@ def run(bench: Bench) -> None:
     os.environ["SBSTLAB_CACHE"] = str(bench.scratch / "cache")
     tuning, held_out = split_subjects()
     solve_magic_square(bench)
+    compare_methods(bench, tuning)
     compare_all(bench, "tuning", tuning, has_targets=True)
     compare_all(bench, "held out", held_out, has_targets=False)
