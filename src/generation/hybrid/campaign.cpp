@@ -8,6 +8,8 @@ namespace {
 const Constants no_constants;
 constexpr std::size_t first_draws = 4;
 constexpr std::int64_t first_allowance = 5;
+/// A large program has thousands, most of which no input moves. Trying each would starve the rest.
+constexpr std::size_t most_urgent_goals = 64;
 constexpr std::int64_t least_allowance = 32;
 constexpr std::int64_t shortest_stale_spell = 1000;
 
@@ -36,7 +38,8 @@ void Campaign::play_round() {
     Goal* const goal = next_goal();
     if (executions_ == 0) {
         start();
-    } else if (goal != nullptr && goal->effort == 0 && goal->remoteness == 0) {
+    } else if (goal != nullptr && goal->effort == 0 && goal->remoteness == 0 &&
+               frontier_.open_forks().size() <= most_urgent_goals) {
         pursue(*goal, Tactic::solve);
     } else {
         const double finds = frontier_.finds();

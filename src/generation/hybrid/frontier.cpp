@@ -85,7 +85,8 @@ void Frontier::absorb(const Word* genome, std::size_t execution) {
         const std::uint16_t classes = classes_of(visit);
         const bool has_news = (classes & ~(counts ? fork.seen : fork.ever_seen)) != 0 ||
                               visit.taken[0] > fork.most[0] || visit.taken[1] > fork.most[1];
-        if (!has_news && !(counts && visit.distance < fork.closest)) [[likely]]
+        const bool is_closer = counts && visit.distance < fork.closest;
+        if (!has_news && !is_closer) [[likely]]
             continue;
         if (!sample) sample = sample_of(genome, execution);
         is_novel |= has_news;
