@@ -135,7 +135,7 @@ Number Mutator::draw_step(std::uint32_t variable, Number value) {
 void Mutator::redraw(Word* genome, std::uint32_t variable) {
     const PackedGene& gene = view_.variables()[variable].gene;
     const std::uint64_t choice = random_.below(8);
-    if (choice >= 2) {
+    if (choice >= 2 && view_.variables()[variable].texts == nullptr) {
         Number value = choice < 6 ? draw_constant(variable) : 0;
         if (choice >= 5) value += draw_step(variable, value);
         if (choice == 4 && gene.bits() > 8) value = -value;
