@@ -8,7 +8,7 @@ import numpy as np
 from harness import Bench
 from scipy import stats
 
-SEEDS = 50
+SEEDS = 200
 # As in pagmo_optimize.cpp. Both take 50,050 evaluations, and a few more for scouts.
 PAIRS = {
     "sga": (
@@ -27,21 +27,21 @@ PAIRS = {
     "bee_colony": (500, {"method": "abc", "limit": 1500}),
 }
 LEADS = {"sphere": 8, "rastrigin": 2.5, "griewank": 2, "rosenbrock": 2}
-# Three standard errors of A12 between two samples of 50 from one distribution.
-A12_TOLERANCE = 0.175
+# Three standard errors of A12 between two samples of 200 from one distribution.
+A12_TOLERANCE = 0.087
 
 
 def run_own(
     bench: Bench, function: str, method: object, generations: int
 ) -> tuple[float, list[float]]:
-    """Evaluations a second of CPU time from start to exit, and the first seeds' best values."""
+    """Evaluations a second of CPU time from start to exit, and the best values."""
     # pagmo's Rosenbrock has bounds of its own.
     subject = {"path": function, "range": [-5, 10]} if function == "rosenbrock" else function
     spec = {
         "study": "optimization",
         "subjects": [subject],
         "methods": [method],
-        "seeds": 4 * SEEDS,
+        "seeds": SEEDS,
         "budget": {"generations": generations},
     }
     (bench.scratch / "spec.yaml").write_text(json.dumps(spec))
@@ -51,7 +51,7 @@ def run_own(
     )
     with h5py.File(bench.scratch / "out" / "results.h5") as file:
         rate = float(np.sum(file["runs/evaluations"])) / timing.cpu_seconds
-        return rate, list(file["runs/best"][:SEEDS])
+        return rate, list(file["runs/best"][:])
 
 
 def run(bench: Bench) -> None:
