@@ -27,6 +27,10 @@ Registration add_generator(Generator generator) {
                       options_from<StudyOptions>(run.study_settings).stop, run.limits);
         Random random = run.random();
         kept.generate({search, random, &run, &subject}, run.settings);
+        // Its cost would pass for the budget, at which the report cuts every method's runs.
+        if (search.next_generation()) {
+            throw std::logic_error("the method returned before next_generation gave false");
+        }
         return make_record(search, subject);
     };
     return Registration(Method{study_name, about.name, about.summary, about.citation, about.source,

@@ -58,8 +58,10 @@ SBSTLAB_CLONED double rosenbrock(Point x) {
 }
 
 ObjectiveRegistration benchmark(const char* name, const char* summary, double (*value)(Point),
-                                double reach, double optimum_at = 0) {
-    return ObjectiveRegistration({name, summary, value, {{-reach, reach}}, 0, optimum_at});
+                                double reach, double optimum_at = 0,
+                                std::int64_t least_dimensions = 1) {
+    return ObjectiveRegistration(
+        {name, summary, value, {{-reach, reach}}, 0, optimum_at, least_dimensions});
 }
 
 [[maybe_unused]] const std::array benchmarks{
@@ -68,7 +70,7 @@ ObjectiveRegistration benchmark(const char* name, const char* summary, double (*
     benchmark("rastrigin", "A bowl with a minimum near each whole point", rastrigin, 5.12),
     benchmark("griewank", "A wide bowl with fine ripples", griewank, 600),
     benchmark("ackley", "A rippled plateau with one deep funnel", ackley, 32),
-    benchmark("rosenbrock", "A narrow, curved valley", rosenbrock, 30, 1),
+    benchmark("rosenbrock", "A narrow, curved valley", rosenbrock, 30, 1, 2),
 };
 
 }  // namespace

@@ -25,6 +25,8 @@ struct Objective {
     /// If the optimum lies where every coordinate has this value, there are also the subjects
     /// NAME-shifted and NAME-rotated.
     std::optional<double> optimum_at;
+    /// With a single bound, the fewest coordinates that `value` can be given.
+    std::int64_t least_dimensions = 1;
     /// Of the plugin that brought it. The registration fills it in.
     Digest plugin;
 };

@@ -33,7 +33,10 @@ std::vector<Interval> read_bounds(const Form& form, const Value& item) {
     if (bounds.size() == 1) {
         const auto most =
             form.kind == Form::Kind::rotated ? most_rotated_dimensions : most_dimensions;
-        bounds.resize(dimensions ? dimensions->integer(1, most) : usual_dimensions, bounds[0]);
+        const auto least = std::max<std::int64_t>(form.objective->least_dimensions, 1);
+        bounds.resize(
+            dimensions ? dimensions->integer(least, most) : std::max(usual_dimensions, least),
+            bounds[0]);
     } else if (dimensions && dimensions->integer() != std::ssize(bounds)) {
         dimensions->fail(fmt::format("{} always has {}", form.name(), bounds.size()));
     }

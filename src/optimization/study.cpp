@@ -28,6 +28,9 @@ Record run_trial(const Run& run, const std::function<void(Landscape&, Random&)>&
     Trial trial(dynamic_cast<const ObjectiveSubject&>(run.subject), run.budget,
                 options_from<StudyOptions>(run.study_settings), run.limits);
     minimise(trial, random);
+    if (trial.next_generation()) {
+        throw std::logic_error("the method returned before next_generation gave false");
+    }
     return trial.record();
 }
 

@@ -56,17 +56,34 @@ Digest with_files(Digest digest, const std::filesystem::path& folder, const Word
     return digest;
 }
 
-/// Writes `library` and `rule` in the folder `scratch`.
-void compile_plugin(const std::filesystem::path& source, const std::filesystem::path& headers,
-                    const std::filesystem::path& scratch, const Value& where) try {
+/// All that decides the library but the files that the source includes.
+Digest basis_of(const std::filesystem::path& source) {
+    Digest digest;
+    digest.add(plugin_interface());
+    for (const std::string& word : compiler_words()) digest.add(word);
+    for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) {
+        const char* const folders = std::getenv(variable);
+        digest.add(folders != nullptr ? folders : "");
+    }
+    return with_files(digest, source.parent_path(), {source.filename()});
+}
+
+/// Writes `output`, and gives a rule of make with every file that was read. System headers count,
+/// since a user's own folder in CPLUS_INCLUDE_PATH is a system folder to the compiler.
+std::string run_compiler(const char* mode, const std::filesystem::path& source,
+                         const std::filesystem::path& output, const Value& where,
+                         const Environment& environment) try {
+    const auto headers = environment.tools.parent_path() / "include" / "sbstlab";
+    const auto rule = output.parent_path() / "rule";
     Words words = compiler_words();
-    words.insert(words.end(), {"-isystem", headers, "-include", headers / "plugin_stamp.hpp",
-                               "-MMD", "-MT", "library", "-MF", scratch / "rule", "-o",
-                               scratch / "library", "." / source.filename()});
+    words.insert(words.end(),
+                 {"-isystem", headers, "-include", headers / "plugin_stamp.hpp", mode, "-MT",
+                  "library", "-MF", rule, "-o", output, "." / source.filename()});
     const CommandResult result = run_command(words, source.parent_path());
     if (result.exit_code != 0) {
         where.fail(fmt::format("{} does not compile:\n{}", where.text(), result.output));
     }
+    return read_file(rule);
 } catch (const std::system_error& error) {
     where.fail(
         fmt::format("{} needs a C++ compiler ({}); set CXX to one", where.text(), error.what()));
@@ -77,28 +94,27 @@ void compile_plugin(const std::filesystem::path& source, const std::filesystem::
 std::filesystem::path build_plugin(const std::filesystem::path& source, const Value& where,
                                    const Environment& environment) {
     const auto cache = environment.cache / "plugins";
-    const auto folder = source.parent_path();
-    const auto source_digest = [&] {
-        return with_files(
-            Digest().add(plugin_interface()).add(fmt::to_string(fmt::join(compiler_words(), "\n"))),
-            folder, {source.filename()});
+    const Digest basis = basis_of(source);
+    const auto library_for = [&](const std::string& rule) {
+        return cache / (with_files(basis, source.parent_path(), prerequisites(rule)).hex() + ".so");
     };
-    const Digest basis = source_digest();
     // Which headers count is known only from an earlier compilation of the same file.
-    const auto rule = cache / (basis.hex() + ".rule");
-    const auto library = [&] {
-        return cache / (with_files(basis, folder, prerequisites(read_file(rule))).hex() + ".so");
-    };
-    if (exists(rule) && exists(library())) return library();
+    const auto known_rule = cache / (basis.hex() + ".rule");
+    if (exists(known_rule)) {
+        if (auto library = library_for(read_file(known_rule)); exists(library)) return library;
+    }
 
+    // Files are hashed before and after, or an edit meanwhile would be cached with the old code.
     const ScratchFolder scratch(cache);
-    compile_plugin(source, environment.tools.parent_path() / "include" / "sbstlab", scratch.path(),
-                   where);
-    if (source_digest() != basis)
-        where.fail(where.text() + " changed while it was compiled; try again");
-    write_file(rule, read_file(scratch.path() / "rule"));
-    write_file(library(), read_file(scratch.path() / "library"));
-    return library();
+    const auto output = scratch.path() / "library";
+    auto library = library_for(run_compiler("-M", source, output, where, environment));
+    const std::string rule = run_compiler("-MD", source, output, where, environment);
+    if (library_for(rule) != library || basis_of(source) != basis) {
+        where.fail(where.text() + " or a header changed while it was compiled; try again");
+    }
+    write_file(library, read_file(output));
+    write_file(known_rule, rule);
+    return library;
 }
 
 }  // namespace sbstlab

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/text.hpp"
 #include "spec/document.hpp"
 
 namespace sbstlab {
@@ -90,6 +91,10 @@ SubjectEntry read_subject_entry(const Study& study, const Value& given,
     const auto name = item.find("name");
     const Value typed = name && !item.find("path") ? *name : item.at("path");
     std::string path = expand_variables(typed);
+    if (!is_shipped(path, study, environment) && !is_folder(base / path) &&
+        is_shipped(lower_case(path), study, environment)) {
+        path = lower_case(path);
+    }
     SubjectEntry entry;
     if (is_shipped(path, study, environment)) {
         entry.folder = environment.shipped_subjects / path;

@@ -1,8 +1,10 @@
-// Executes one input of a function of a and b, and fails with its cost F and its traversal degree.
+// `measure` executes one input of a function of a and b, and fails with its cost F and its
+// traversal degree.
 #include <fmt/format.h>
 
 #include "generation/path_cost.hpp"
 #include "generation/traversal.hpp"
+#include "optimization/optimizer.hpp"
 
 namespace sbstlab::generation {
 namespace {
@@ -39,6 +41,15 @@ void measure(const Task& task, const Options& options) {
 }
 
 const Registration registration = register_generator({"measure", "", "", __FILE__}, measure);
+
+// These two return with budget left.
+const Registration idle_generator =
+    register_generator<Options>({"give-up", "", "", __FILE__}, [](const Task&, const Options&) {});
+const Registration idle_optimizer = optimization::register_optimizer<Options>(
+    {"give-up", "", "", __FILE__}, [](Landscape& landscape, const Options&, Random&) {
+        double cost = 0;
+        landscape.evaluate(std::vector<double>(landscape.dimensions()), {&cost, 1});
+    });
 
 }  // namespace
 }  // namespace sbstlab::generation

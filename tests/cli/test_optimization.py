@@ -17,10 +17,17 @@ def sized(name, dimensions, **keys):
 
 def test_functions_are_right_in_any_number_of_dimensions(sbstlab):
     subjects = [sized(name, size) for name in FUNCTIONS for size in (1, 2, 3, 4, 5, 11)]
+    subjects.remove(sized("rosenbrock", 1))
     for row in run_spec(sbstlab, subjects=subjects, methods=["random"], budget={"evaluations": 2}):
         name, _, size = row["subject"].rpartition("-")
         assert len(solution(row)) == int(size)
         assert float(row["best"]) == pytest.approx(FUNCTIONS[name][0](solution(row)), rel=1e-12)
+
+
+def test_a_name_may_be_typed_as_the_papers_print_it(sbstlab):
+    spec = {"methods": ["random"], "budget": {"evaluations": 2}}
+    typed = run_spec(sbstlab, out="typed", subjects=["Rastrigin-Shifted"], **spec)
+    assert typed == run_spec(sbstlab, subjects=["rastrigin-shifted"], **spec)
 
 
 def test_moved_forms_share_an_optimum_away_from_the_centre(sbstlab):
@@ -102,6 +109,7 @@ def test_the_report_leads_with_the_best_value_and_draws_convergence(sbstlab, tmp
         ("spere", "did you mean 'sphere'"),
         ("triangle", "unknown objective 'triangle'"),
         ("{path: sphere, dimensions: 0}", "dimensions"),
+        ("{path: rosenbrock, dimensions: 1}", "dimensions"),
         ("{path: sphere-rotated, dimensions: 5000}", "1000"),
         ("{path: sphere, range: [3, 1]}", "range"),
         ("{path: sphere, instance: 2}", "only the shifted and rotated"),

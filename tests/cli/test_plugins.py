@@ -35,6 +35,36 @@ def test_an_objective_is_built_again_when_it_changes_and_only_its_runs_are(sbstl
         assert float(sbstlab.export("out")[0]["best"]) == pytest.approx(4 + floor, abs=0.02)
 
 
+def test_no_edit_of_a_header_leaves_the_old_library_in_use(sbstlab, tmp_path):
+    """The header is a system one, and its first edit comes while the compiler runs."""
+    (tmp_path / "a.cpp").write_text("#include <mine.hpp>\n")
+    header = tmp_path / "headers/mine.hpp"
+    header.parent.mkdir()
+    header.write_text("int first;\n")
+    (tmp_path / "compiler").write_text(
+        'c++ "$@" || exit\ncase "$*" in *" -M "*) ;; *) cp edit headers/mine.hpp ;; esac\n'
+    )
+    (tmp_path / "edit").write_text("int second;\n")
+    write_spec(tmp_path, "a.cpp")
+    env = {"CXX": "sh compiler", "CPLUS_INCLUDE_PATH": str(header.parent)}
+    assert "changed while it was compiled" in sbstlab("plan", "s.yaml", expect=2, env=env).stderr
+    sbstlab("plan", "s.yaml", env=env)
+    header.write_text("#error third\n")
+    assert "#error third" in sbstlab("plan", "s.yaml", expect=2, env=env).stderr
+
+
+@pytest.mark.parametrize(
+    ("study", "subject"), [("generation", "triangle"), ("optimization", "sphere")]
+)
+def test_a_method_that_gives_up_does_not_pass_for_one_that_hit_the_budget(sbstlab, study, subject):
+    plugin = SOURCE / "tests/cli/measuring_plugin.cpp"
+    (sbstlab.folder / "s.yaml").write_text(
+        f"study: {study}\nplugins: ['{plugin}']\nsubjects: [{subject}]\nmethods: [give-up]\n"
+    )
+    sbstlab("run", "s.yaml", "--out", "out", "--no-report", expect=3)
+    assert "returned before next_generation" in sbstlab.export("out")[0]["status"]
+
+
 def test_the_example_objective_is_levys_function(sbstlab):
     spec = {"subjects": ["levy", "levy-shifted"], "methods": ["random", "abc"]}
     plain, _, _, shifted = run_spec(sbstlab, plugins=[str(EXAMPLES / "levy.cpp")], **spec)

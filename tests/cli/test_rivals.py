@@ -40,6 +40,22 @@ def test_the_surrogate_executes_a_fifth_and_its_training_pays(sbstlab, tmp_path)
     assert statistics.median(trained) < statistics.median(untrained) / 2
 
 
+def test_node_probability_gains_from_nodes_passed_out_of_order(sbstlab, tmp_path):
+    """The GA gets nothing for a later condition until all before it hold."""
+    parameters = ", ".join(f"int {name}" for name in "abcde")
+    conditions = " ".join(f"if ({name} > 60) ++r;" for name in "abcde")
+    ranges = ", ".join(f"{name}: [0, 63]" for name in "abcde")
+    subject = write_subject(
+        tmp_path / "s",
+        f"int f({parameters}) {{ int r = 0; {conditions} return r; }}",
+        f"inputs: {{{ranges}}}\ntargets: paths\nfeasible: feasible.csv",
+    )
+    (subject / "feasible.csv").write_text("a,b,c,d,e\n63,63,63,63,63\n")
+    runs = generate(sbstlab, subject, "[node-probability, ga]", "seeds: 100")
+    own, plain = ([run["evaluations"] for run in half] for half in (runs[:100], runs[100:]))
+    assert statistics.mean(own) < 0.8 * statistics.mean(plain)
+
+
 @pytest.fixture
 def three_ifs(tmp_path):
     """The first feasible path is true, true, false. Both infeasible ones have a == 5, a < 3."""

@@ -37,6 +37,7 @@ def test_a_manifest_is_written_from_c_and_its_comments_are_valid(sbstlab, tmp_pa
     manifest.write_text(manifest.read_text().replace("\n# ", "\n"))
     assert sbstlab("analyze", "./my code").stdout == before
 
+    assert "neither a study nor a .c file" in sbstlab("init", "one.cpp", expect=2).stderr
     (tmp_path / "one.c").write_text("int only(int x) { return x; } int main(void) { return 0; }")
     sbstlab("init", "one.c")
     assert yaml.safe_load((tmp_path / "subject.yaml").read_text())["function"] == "only"

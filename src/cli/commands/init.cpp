@@ -31,6 +31,9 @@ int write_starter_spec(const Arguments& arguments) {
     }
     if (arguments.operands.size() > 1) throw InputError("name one study, or only C files");
     const std::string typed = arguments.operands.empty() ? "generation" : arguments.operands[0];
+    if (typed.find_first_of("./") != std::string::npos) {
+        throw InputError(fmt::format("'{}' is neither a study nor a .c file", typed));
+    }
     const Study& study = find_study(Value::scalar({}, "", typed));
     const auto out = arguments.find("out");
     const std::filesystem::path path = out ? out->text() : "spec.yaml";
