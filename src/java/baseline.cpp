@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "java/initialisers.hpp"
+
 namespace sbstlab::java {
 namespace {
 
@@ -66,7 +68,9 @@ Baseline measure_baseline(Tester& tester, const Build& build, const Classes& can
     for (const auto& [name, tests] : tests_by_class) {
         tester.load({.build = &build, .coverage = true});
         TestClass measured{name};
-        for (auto& [test, result] : tester.run(name, tests, {manifest.timeout})) {
+        TestResults results = tester.run(name, tests, {manifest.timeout});
+        share_initialisers(tester.initialisers(), build.classes, candidates, results);
+        for (auto& [test, result] : results) {
             if (result.outcome != Outcome::skipped) measured.tests[test].result = std::move(result);
         }
         if (!measured.tests.empty()) baseline.classes.push_back(std::move(measured));

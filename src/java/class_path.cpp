@@ -166,6 +166,10 @@ std::vector<std::uint32_t> first_features(const Classes& classes) {
     return firsts;
 }
 
+std::uint32_t owner_of(const std::vector<std::uint32_t>& firsts, std::uint32_t feature) {
+    return std::ranges::upper_bound(firsts, feature) - firsts.begin() - 1;
+}
+
 const ClassFile* find_class(const Classes& classes, std::string_view name) {
     const auto found = std::ranges::lower_bound(classes, name, {}, &ClassFile::name);
     return found != classes.end() && found->name == name ? &*found : nullptr;

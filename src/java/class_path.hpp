@@ -25,6 +25,9 @@ Paths files_under(const std::filesystem::path& folder, std::string_view extensio
 /// The id of each class's first feature, then the number of features.
 std::vector<std::uint32_t> first_features(const Classes& classes);
 
+/// The class of a feature, given those ids.
+std::uint32_t owner_of(const std::vector<std::uint32_t>& firsts, std::uint32_t feature);
+
 /// Null if there is none.
 const ClassFile* find_class(const Classes& classes, std::string_view name);
 

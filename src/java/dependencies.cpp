@@ -62,6 +62,19 @@ public:
         return known->second;
     }
 
+    /// Whether any ancestor but Object lies outside the project.
+    bool has_foreign_ancestor(const ClassFile& file) {
+        ++visit_;
+        std::vector<std::string_view> open = file.parents;
+        for (std::size_t next = 0; next < open.size(); ++next) {
+            const auto id = ids_.find(open[next]);
+            if (id == ids_.end() && open[next] != "java/lang/Object") return true;
+            if (id != ids_.end() && first_visit(id->second))
+                std::ranges::copy(classes_[id->second].parents, std::back_inserter(open));
+        }
+        return false;
+    }
+
 private:
     bool first_visit(std::uint32_t id) { return std::exchange(visited_[id], visit_) != visit_; }
 
@@ -129,6 +142,19 @@ std::set<Signature> overriding_methods(const ClassFile& file, Hierarchy& hierarc
     return found;
 }
 
+/// Whether a method is gone that ran without a call in the project, so that no caller has changed:
+/// the static initialiser, or one that may have overridden a library's.
+bool has_lost_uncalled_method(const ClassFile& old, const ClassFile& file, Hierarchy& before) {
+    std::set<Signature> kept;
+    for (const Member& member : file.members) kept.emplace(member.name, member.descriptor);
+    return std::ranges::any_of(old.members, [&](const Member& member) {
+        if (member.is_field() || kept.contains({member.name, member.descriptor})) return false;
+        return member.name == "<clinit>" ||
+               (member.name != "<init>" && member.can_be_overridden() &&
+                before.has_foreign_ancestor(old));
+    });
+}
+
 }  // namespace
 
 suites::Network network_of(const Classes& classes, bool virtual_dispatch) {
@@ -157,7 +183,8 @@ Changes changes_between(const Classes& previous, const Classes& current) {
         const ClassFile* const old = find_class(previous, file.name);
         const auto old_prints = old != nullptr ? prints_of(*old) : std::set<MemberPrint>();
         const bool whole = old == nullptr || old->fingerprint != file.fingerprint ||
-                           overriding_methods(*old, before) != overriding_methods(file, now);
+                           overriding_methods(*old, before) != overriding_methods(file, now) ||
+                           has_lost_uncalled_method(*old, file, before);
         if (whole || old_prints != prints_of(file)) changes.classes.push_back(id);
         std::set<std::string_view> fields;
         for (const Member& member : file.members) {

@@ -13,7 +13,8 @@ suites::Network network_of(const Classes& classes, bool virtual_dispatch);
 struct Changes {
     std::vector<suites::UnitId> classes;
     /// The feature ids of methods that are new, differ, or use a field that does. Where a class's
-    /// parents or annotations differ, or it has gained or lost an overriding method, all of its.
+    /// parents or annotations differ, or it has gained or lost an overriding method, or lost its
+    /// static initialiser, all of its.
     std::vector<suites::UnitId> methods;
 };
 

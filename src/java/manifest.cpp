@@ -125,4 +125,18 @@ Manifest read_java_manifest(const Value& document, const fs::path& folder,
     return manifest;
 }
 
+std::vector<ShippedSubject> shipped_projects(const Environment& environment) {
+    std::vector<ShippedSubject> projects;
+    std::error_code none_shipped;
+    for (const auto& entry : fs::directory_iterator(environment.shipped_subjects, none_shipped)) {
+        const fs::path file = entry.path() / "subject.yaml";
+        if (!is_regular_file(file)) continue;
+        const Value document = environment.read_document(file);
+        if (const auto kind = document.find("kind"); kind && kind->text() == "java")
+            projects.push_back({entry.path().filename(), document.at("summary").text()});
+    }
+    std::ranges::sort(projects, {}, &ShippedSubject::name);
+    return projects;
+}
+
 }  // namespace sbstlab::java

@@ -46,4 +46,7 @@ struct Manifest {
 Manifest read_java_manifest(const Value& document, const std::filesystem::path& folder,
                             const Environment& environment);
 
+/// Sorted by name. Nothing is downloaded.
+std::vector<ShippedSubject> shipped_projects(const Environment& environment);
+
 }  // namespace sbstlab::java

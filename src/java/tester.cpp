@@ -150,6 +150,7 @@ void Covered::add(const Covered& other) {
 
 void Tester::load(const Variant& variant) {
     variant_ = variant;
+    initialisers_.clear();
     loaded_ = false;
 }
 
@@ -206,7 +207,13 @@ TestResults Tester::run(const std::string& test_class, const Words& tests,
     while (!run.pending().empty()) {
         Words request{"run", test_class, std::to_string(limits.steps)};
         request.insert(request.end(), run.pending().begin(), run.pending().end());
-        const auto ending = ask(request, limits.seconds, [&](Cells cells) { run.hear(cells); });
+        const auto ending = ask(request, limits.seconds, [&](Cells cells) {
+            if (cells[0] == "initialised" && cells.size() == 3) {
+                const auto id = static_cast<std::uint32_t>(parse_integer(cells[1]).value_or(0));
+                initialisers_[id].add(parse_covered(cells[2]));
+            }
+            run.hear(cells);
+        });
         if (ending == Jvm::Ending::answered) break;
         if (ending == Jvm::Ending::exited) {
             run.blame(Outcome::exited, "it ended the JVM", 0);

@@ -39,6 +39,9 @@ struct Covered {
     void add(const Covered& other);
 };
 
+/// By class, what ran while it was initialised.
+using Initialisers = std::map<std::uint32_t, Covered>;
+
 struct TestResult {
     Outcome outcome = Outcome::skipped;
     std::string message;
@@ -74,6 +77,8 @@ public:
     Listing list(const std::string& test_class);
 
     TestResults run(const std::string& test_class, const Words& tests, const TestLimits& limits);
+    /// Since the last load, if that was with coverage.
+    const Initialisers& initialisers() const { return initialisers_; }
 
 private:
     Jvm::Ending ask(const Words& request, double patience, const Jvm::Listener& listen);
@@ -82,6 +87,7 @@ private:
     const Jdk& jdk_;
     const Manifest& manifest_;
     Variant variant_;
+    Initialisers initialisers_;
     std::unique_ptr<Jvm> jvm_;
     /// What the JVM has been told.
     const Build* known_build_ = nullptr;

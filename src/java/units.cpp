@@ -22,10 +22,6 @@ Units::Units(const Classes& classes, bool with_lines)
     }
 }
 
-std::uint32_t Units::owner_of(std::uint32_t feature) const {
-    return std::ranges::upper_bound(firsts_, feature) - firsts_.begin() - 1;
-}
-
 void Units::describe(suites::Draft& draft) const {
     draft.stems.insert({"class", "method"});
     if (line_count_ > 0) draft.stems.insert("line");
@@ -55,7 +51,7 @@ void Units::add_changes(const Changes& changes, suites::Draft& draft) const {
     if (line_count_ == 0) return;
     auto& changed = draft.changed["line"];
     for (const suites::UnitId method : changes.methods) {
-        const std::uint32_t owner = owner_of(method);
+        const std::uint32_t owner = owner_of(firsts_, method);
         for (const Instruction& at : classes_[owner].members[method - firsts_[owner]].code) {
             if (at.line > 0) changed.push_back(lines_by_class_[owner]->at(at.line));
         }
@@ -69,7 +65,7 @@ void Units::add_coverage(const Covered& covered, suites::DraftTest& test) const 
             test.ids["line"].push_back(found->second);
     };
     for (const std::uint32_t method : covered.methods) {
-        const std::uint32_t owner = owner_of(method);
+        const std::uint32_t owner = owner_of(firsts_, method);
         test.ids["method"].push_back(method);
         test.ids["class"].push_back(owner);
         // JaCoCo has no line of a method that an exception leaves at once.

@@ -19,8 +19,6 @@ public:
     void add_coverage(const Covered& covered, suites::DraftTest& test) const;
 
 private:
-    std::uint32_t owner_of(std::uint32_t feature) const;
-
     const Classes& classes_;
     std::vector<std::uint32_t> firsts_;
     /// By source file and line. Nested classes share a file, and may share a line.

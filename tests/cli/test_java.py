@@ -89,7 +89,8 @@ def test_coverage_is_by_test_for_both_junits(ledger):
     assert classes["BankTest#roundsFees"] == {"Money", "RateFee"}
     assert classes["BankTest$Overdraft#canBeUsed"] == {"Account", "Bank", "Fee", "Money"}
     methods = by_test(ledger, "method", feature_names(ledger))
-    assert methods["MoneyTest#negates"] == {"Money.<init>", "Money.negated", "Money.toString"}
+    of_money = ["<clinit>", "<init>", "negated", "toString"]
+    assert methods["MoneyTest#negates"] == {f"Money.{name}" for name in of_money}
     places = {
         row["id"]: f"{row['file']}:{row['line']}"
         for row in table(ledger / "locations.tsv")
@@ -151,6 +152,16 @@ def test_a_diff_selects_tests(sbstlab, ledger):
         ]
 
 
+def test_an_order_heeds_the_part_of_a_diff_that_can_be_placed(sbstlab, ledger):
+    diff = (
+        "--- a/README\n+++ b/README\n@@ -1 +1 @@\n-one\n+other\n"
+        "--- a/v2/ledger/RateFee.java\n+++ b/v2/ledger/RateFee.java\n"
+        "@@ -12 +12 @@\n-        return one;\n+        return other;\n"
+    )
+    order = sbstlab("prioritize", ledger, "--diff", "-", input=diff).stdout.split()
+    assert set(order[:2]) == {"ledger.BankTest#chargesThePayer", "ledger.BankTest#roundsFees"}
+
+
 def test_classes_are_imported_without_a_jdk(sbstlab, ledger, ledger_jar):
     suite = shutil.copytree(ledger, sbstlab.folder / "s")
     words = ["import", "classes", ledger_jar, "--out", suite, "--virtual"]
@@ -188,6 +199,54 @@ def test_what_is_missing_or_in_the_way_is_named(sbstlab):
     (sbstlab.folder / "s").mkdir()
     (sbstlab.folder / "s" / "faults.txt").write_text("1\n")
     assert "faults.txt" in sbstlab(*words, expect=2).stderr
+
+
+def test_the_shipped_projects_are_listed(sbstlab):
+    listing = sbstlab("list", "subjects").stdout.partition("Java projects")[2]
+    names = [line.split()[0] for line in listing.splitlines()[2:]]
+    assert names == ["commons-cli", "commons-codec", "gson", "ledger"]
+
+
+STATIC_CODE = """public class Code {
+    static int twice() { return 2 * Rates.limit; }
+    static int one() { return 1; }
+}
+class Rates { static int limit = Seed.of(4); }
+class Seed { static int of(int n) { return n + %d; } }
+class Counter { static int start %s; static int get() { return start; } }
+class Box extends java.util.ArrayList<String> { %s }"""
+STATIC_TESTS = """
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class Five {
+    @Test void aFirst() { assertEquals(5, Rates.limit); }
+    @Test void byCode() { assertEquals(10, Code.twice()); }
+    @Test void byField() { assertEquals(5, Rates.limit); }
+    @Test void byLambda() { assertAll(() -> assertEquals(5, Helper.limit())); }
+    @Test void lostInitialiser() { assertEquals(0, Counter.get()); }
+    @Test void lostOverride() { assertTrue(new Box().isEmpty()); }
+    @Test void unrelated() { assertEquals(1, Code.one()); }
+}
+class Helper { static int limit() { return Rates.limit; } }
+public class Tests {
+    static final int FIXTURE = Seed.of(1);
+    @org.junit.Test public void first() { assertEquals(2, FIXTURE); }
+    @org.junit.Test public void second() { assertEquals(2, FIXTURE); }
+}"""
+
+
+def test_selection_keeps_tests_that_meet_a_change_without_calling_it(sbstlab):
+    keys = "previous: old\nrepeats: 1\n"
+    write_project(sbstlab.folder, STATIC_CODE % (1, "", ""), STATIC_TESTS, keys)
+    (sbstlab.folder / "old").mkdir()
+    (sbstlab.folder / "old" / "Code.java").write_text(
+        STATIC_CODE % (2, "= 7", "public boolean isEmpty() { return false; }")
+    )
+    sbstlab("measure", ".", "--out", "s", "--mutants", 0)
+    tests = set(by_test(sbstlab.folder / "s", "line"))
+    assert len(tests) == 9
+    for unit in ["line", "method", "class"]:
+        kept = sbstlab("select", "s", "--set", f"unit={unit}").stdout.split()
+        assert tests - set(kept) == {"Five#unrelated"}
 
 
 UNRULY_CODE = """public class Code {

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/command.hpp"
 #include "core/registry.hpp"
+#include "java/manifest.hpp"
 
 namespace sbstlab::cli {
 namespace {
@@ -31,14 +34,16 @@ std::string describe_methods(const Study& study) {
     return text;
 }
 
-std::string describe_subjects(const Study& study) {
+std::string describe_shipped(const std::vector<ShippedSubject>& subjects) {
     std::vector<std::vector<std::string>> rows;
-    if (study.shipped) {
-        for (const auto& [name, summary] : study.shipped(environment())) {
-            rows.push_back({name, summary});
-        }
-    }
+    rows.reserve(subjects.size());
+    for (const auto& [name, summary] : subjects) rows.push_back({name, summary});
     return "  subjects:\n" + aligned(rows, "    ");
+}
+
+std::string describe_subjects(const Study& study) {
+    return describe_shipped(study.shipped ? study.shipped(environment())
+                                          : std::vector<ShippedSubject>());
 }
 
 std::string describe_metrics(const Study& study) {
@@ -59,6 +64,10 @@ int list_contents(const Arguments& arguments) {
         print(fmt::format("{}: {}\n", study->name, study->summary));
         for (const auto describe : parts) print(describe(*study));
         print("\n");
+    }
+    if (!only && std::ranges::count(parts, &describe_subjects) > 0) {
+        print("Java projects, of which `sbstlab measure NAME --out DIR` makes a suite\n" +
+              describe_shipped(java::shipped_projects(environment())));
     }
     return exit_done;
 }

@@ -23,6 +23,10 @@ final class Coverage {
     private static final Map<List<Object>, String> REMEMBERED = new HashMap<>();
     private static final Set<ProjectClass> UNPROBED = new HashSet<>();
     private static final Set<ProjectClass> LOADED_UNPROBED = new HashSet<>();
+    /** What has run since the last take, and in each static initialiser that has not ended. */
+    private static final StringBuilder UNTAKEN = new StringBuilder();
+    private static final Map<Integer, StringBuilder> INITIALISING = new HashMap<>();
+    private static Map<String, ProjectClass> classes;
 
     private Coverage() {}
 
@@ -38,14 +42,38 @@ final class Coverage {
         if (UNPROBED.contains(own)) LOADED_UNPROBED.add(own);
     }
 
-    static synchronized void startAfresh() {
+    static synchronized void startAfresh(Map<String, ProjectClass> loadable) {
+        classes = loadable;
+        UNTAKEN.setLength(0);
+        INITIALISING.clear();
         LOADED_UNPROBED.clear();
         for (ExecutionData data : STORE.getContents()) data.reset();
         Arrays.fill(Guard.entered, false);
     }
 
+    static synchronized void startInitialiser(int id) {
+        collect();
+        INITIALISING.put(id, new StringBuilder());
+    }
+
+    static synchronized void endInitialiser(int id) {
+        collect();
+        StringBuilder words = INITIALISING.remove(id);
+        if (words != null) Runner.say("initialised", id, words);
+    }
+
     /** What ran since the last call. */
-    static synchronized String take(Map<String, ProjectClass> classes) {
+    static synchronized String take() {
+        collect();
+        // An exception has left these.
+        INITIALISING.forEach((id, words) -> Runner.say("initialised", id, words));
+        INITIALISING.clear();
+        String words = UNTAKEN.toString();
+        UNTAKEN.setLength(0);
+        return words;
+    }
+
+    private static void collect() {
         StringBuilder words = new StringBuilder();
         for (ExecutionData data : STORE.getContents()) {
             if (!data.hasHits()) continue;
@@ -64,7 +92,8 @@ final class Coverage {
             if (Guard.entered[method]) words.append(method).append(' ');
             Guard.entered[method] = false;
         }
-        return words.toString();
+        UNTAKEN.append(words);
+        for (StringBuilder open : INITIALISING.values()) open.append(words);
     }
 
     private static String analyze(ProjectClass own) {

@@ -17,6 +17,14 @@ public final class Guard {
         if (--stepsLeft < 0) throw new Error("too many steps");
     }
 
+    public static void startInitialiser(int id) {
+        Coverage.startInitialiser(id);
+    }
+
+    public static void endInitialiser(int id) {
+        Coverage.endInitialiser(id);
+    }
+
     public static boolean[] probes(long id, String name, int count) {
         return Coverage.probes(id, name, count);
     }

@@ -46,7 +46,7 @@ final class ProjectClass {
         int kind = coverage ? 1 : 0;
         if (instrumented[kind] == null) {
             try {
-                instrumented[kind] = guarded(coverage ? probed() : bytes);
+                instrumented[kind] = guarded(coverage ? probed() : bytes, coverage);
             } catch (IndexOutOfBoundsException | IOException tooLarge) {
                 // A method has no room for probes. The class still runs, and counts as covered by
                 // every test that ends after it is loaded.
@@ -69,18 +69,50 @@ final class ProjectClass {
         }).instrument(bytes, "");
     }
 
-    private byte[] guarded(byte[] code) {
+    private byte[] guarded(byte[] code, boolean coverage) {
         ClassWriter writer = new ClassWriter(0);
         new ClassReader(code).accept(new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(
                     int access, String name, String descriptor, String signature, String[] thrown) {
-                return new StepCounter(
-                        super.visitMethod(access, name, descriptor, signature, thrown),
-                        methods.get(name + descriptor));
+                MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+                Integer method = methods.get(name + descriptor);
+                if (coverage && method != null && name.equals("<clinit>")) {
+                    next = new InitialiserBounds(next);
+                }
+                return new StepCounter(next, method);
             }
         }, 0);
         return writer.toByteArray();
+    }
+
+    /** Tells when the static initialiser starts and returns. */
+    private final class InitialiserBounds extends MethodVisitor {
+        InitialiserBounds(MethodVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public void visitCode() {
+            super.visitCode();
+            tell("startInitialiser");
+        }
+
+        @Override
+        public void visitInsn(int opcode) {
+            if (opcode == Opcodes.RETURN) tell("endInitialiser");
+            super.visitInsn(opcode);
+        }
+
+        @Override
+        public void visitMaxs(int stack, int locals) {
+            super.visitMaxs(stack + 1, locals);
+        }
+
+        private void tell(String event) {
+            super.visitLdcInsn(id);
+            super.visitMethodInsn(Opcodes.INVOKESTATIC, GUARD, event, "(I)V", false);
+        }
     }
 
     /** A step is a call or a jump backwards. */

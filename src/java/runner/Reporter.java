@@ -75,7 +75,10 @@ final class Reporter implements TestExecutionListener {
     public void executionStarted(TestIdentifier node) {
         if (running != null || nameOf(node) == null) return;
         // What ran before the first test set up all of them.
-        if (started.isEmpty()) Runner.say("shared", coverage.get());
+        if (started.isEmpty()) {
+            initialiseTestClass();
+            Runner.say("shared", coverage.get());
+        }
         started.add(nameOf(node));
         running = node;
         failure = null;
@@ -105,6 +108,15 @@ final class Reporter implements TestExecutionListener {
     public void testPlanExecutionFinished(TestPlan finished) {
         Runner.say("shared", coverage.get());
         Guard.stepsLeft = Long.MAX_VALUE;
+    }
+
+    /** JUnit 4 would do so inside the first test, though its static fields serve all. */
+    private static void initialiseTestClass() {
+        try {
+            Class.forName(Runner.testClass, true, Thread.currentThread().getContextClassLoader());
+        } catch (ClassNotFoundException | Error failure) {
+            // Each test meets it again.
+        }
     }
 
     private void failAllBelow(TestIdentifier node, Throwable cause) {

@@ -42,7 +42,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * version BUNDLE PATH...              the classes under test, and the class path
  * load COVERAGE [CLASS OFFSET BYTE]   starts afresh, perhaps with one byte changed
  * list CLASS                          answers "test NAME" for each test
- * run CLASS STEP_LIMIT NAME...        answers as Reporter does
+ * run CLASS STEP_LIMIT NAME...        answers as Reporter does, and "initialised CLASS COVERAGE"
  * </pre>
  */
 public final class Runner {
@@ -156,7 +156,7 @@ public final class Runner {
         }
         loader = new ProjectLoader(path, own, coverage);
         restoreSurroundings();
-        Coverage.startAfresh();
+        Coverage.startAfresh(classes);
     }
 
     /** A test that fails may not put back what it changed. */
@@ -170,7 +170,7 @@ public final class Runner {
     }
 
     private String takeCoverage() {
-        return coverage ? Coverage.take(classes) : "";
+        return coverage ? Coverage.take() : "";
     }
 
     private LauncherDiscoveryRequestBuilder request(String name) throws ClassNotFoundException {

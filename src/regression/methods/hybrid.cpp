@@ -20,11 +20,12 @@ constexpr double unrelated_share = 0.1;
 
 using Ids = std::set<UnitId>;
 
-/// Nothing where any unit of that kind may have changed.
+/// Nothing where no part of the change can be placed. Most real diffs have a part that cannot, such
+/// as a test or a manual, and the rest still says where to look first.
 std::optional<Ids> changed_ids(const Task& task, const std::string& unit) {
     if (!task.has_change(unit)) return std::nullopt;
     const Change& change = task.change({unit});
-    if (!change.unplaced.empty()) return std::nullopt;
+    if (!change.unplaced.empty() && change.ids.empty()) return std::nullopt;
     return Ids(change.ids.begin(), change.ids.end());
 }
 
