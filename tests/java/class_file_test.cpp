@@ -107,6 +107,11 @@ TEST(ClassFile, IsReadOrRefusedWhateverBytesChange) {
             const Classes classes{parse_class(bytes, "A.class")};
             EXPECT_EQ(network_of(classes, true).features.size(), classes[0].members.size());
             EXPECT_THAT(changes_between(classes, classes).classes, IsEmpty());
+            EXPECT_LE(changes_between(original, classes).classes.size(), 1);
+            for (std::uint32_t member = 0; member < classes[0].members.size(); ++member) {
+                for (const Mutant& mutant : mutants_of(classes, 0, member))
+                    EXPECT_LT(mutant.offset, bytes.size());
+            }
         } catch (const InputError&) {
             ++refused;
         }
