@@ -191,10 +191,13 @@ class Report:
         if (p := mann_whitney_p(own, other)) is not None:
             self.audit.same(f"{what}: Mann-Whitney p", row["Mann-Whitney p"], p)
         self.audit.same(f"{what}: log-rank p", row["log-rank p"], log_rank_p(x, y))
+        lower, higher = (x, y) if x.values.mean() < y.values.mean() else (y, x)
+        cut = lower.values.mean() < higher.values.mean() and lower.cap() < higher.values.max()
+        pair = (own, other) if cut else (x.values, y.values)
         if min(own.min(), other.min()) > cap:
             self.audit.same(f"{what}: no Z beyond the cap", row["Z"], math.nan)
-        elif np.ptp(x.values) > 0 or np.ptp(y.values) > 0:
-            moments = [m for v in (x.values, y.values) for m in (v.mean(), v.std(ddof=1), len(v))]
+        elif any(np.ptp(v) > 0 for v in pair):
+            moments = [m for v in pair for m in (v.mean(), v.std(ddof=1), len(v))]
             welch = stats.ttest_ind_from_stats(*moments, equal_var=False)
             self.audit.same(f"{what}: Z and Welch p", [row["Z"], row["Welch p"]], list(welch))
 

@@ -77,6 +77,16 @@ TEST(Comparison, ASmallerBudgetIsNoVictory) {
     EXPECT_THAT(outcome.terminal, HasSubstr("Includes runs that hit the budget"));
 }
 
+TEST(Comparison, OneFinishedRunDoesNotLetZCompareTheCaps) {
+    Simulated job({"s"}, 10);
+    const auto lucky_once = [](const Simulated::Draw& draw) { return draw.seed == 1 ? 40 : 5000; };
+    job.add("patient", seed_plus(5000), {{{"budget.cost", 1000}}})
+        .add("quitter", lucky_once, {{{"budget.cost", 50}}})
+        .report();
+    // Cut at 50, the means differ by 1, with a standard error of 1.
+    EXPECT_NEAR(std::abs(std::stod(job.row("tests-cost", {}).at("Z"))), 1, 1e-9);
+}
+
 TEST(Comparison, CapsAloneGiveNoZAndNoGain) {
     Simulated job({"s"}, 8);
     job.add("plain", seed_plus(0)).add("replays", seed_plus(40));

@@ -19,6 +19,11 @@ double least_exact_p(std::size_t n, std::size_t m) {
     return p;
 }
 
+/// Whether the side with the lower mean was stopped where the other went on.
+bool leads_by_its_cap(const Measured& one, const Measured& other) {
+    return one.sample.mean() < other.sample.mean() && one.cap() < other.sample.sorted().back();
+}
+
 }  // namespace
 
 stats::Successes Measured::successes(const Metric& metric) const {
@@ -99,11 +104,13 @@ Comparison compare(const Measured& own, const Measured& baseline, const Metric& 
     if (x.size() < 2 || y.size() < 2) return result;
 
     const auto two_sided = stats::Alternative::two_sided;
-    result.tests = {stats::mann_whitney(x, y),
-                    stats::log_rank(own.durations(), baseline.durations()),
-                    stats::welch_test(own.sample, baseline.sample, two_sided),
-                    stats::z_test(own.sample, baseline.sample, two_sided),
-                    stats::pooled_z_test(own.sample, baseline.sample, two_sided)};
+    const bool cut = leads_by_its_cap(own, baseline) || leads_by_its_cap(baseline, own);
+    const stats::Sample& first = cut ? x : own.sample;
+    const stats::Sample& second = cut ? y : baseline.sample;
+    result.tests = {
+        stats::mann_whitney(x, y), stats::log_rank(own.durations(), baseline.durations()),
+        stats::welch_test(first, second, two_sided), stats::z_test(first, second, two_sided),
+        stats::pooled_z_test(first, second, two_sided)};
     if (metric.kind == Metric::Kind::flag || !metric.censored_unless.empty()) {
         result.fisher = stats::fisher_exact(own.successes(metric), baseline.successes(metric));
         result.odds_ratio = stats::odds_ratio(own.successes(metric), baseline.successes(metric));
