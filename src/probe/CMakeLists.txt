@@ -26,7 +26,7 @@ add_custom_command(
     VERBATIM)
 add_custom_command(
     OUTPUT runtime.o
-    COMMAND ${CMAKE_LINKER} -r -b binary -z noexecstack runtime.bc server.bin -o runtime.o
+    COMMAND ${CMAKE_LINKER} -m elf_x86_64 -r -b binary -z noexecstack runtime.bc server.bin -o runtime.o
     DEPENDS runtime.bc server.bin
     VERBATIM)
 add_library(sbstlab_runtime STATIC runtime.o)

@@ -5,8 +5,12 @@
 #include <cstring>
 
 /// Compiles a function for CPUs with and without AVX2. Both do the same operations on four lanes in
-/// the same order, so they give the same bits.
+/// the same order, so they give the same bits. Clang refuses calls with vectors from a clone.
+#ifdef __clang__
+#define SBSTLAB_CLONED
+#else
 #define SBSTLAB_CLONED [[gnu::target_clones("avx2", "default")]]
+#endif
 /// Required of every function and lambda that takes or gives Lanes: clones pass them differently.
 #define SBSTLAB_INLINE __attribute__((always_inline))
 

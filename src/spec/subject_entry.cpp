@@ -35,6 +35,26 @@ bool is_shipped(const std::string& path, const Study& study, const Environment& 
                                   std::ranges::count(shipped_names(study, environment), path) > 0);
 }
 
+/// Whether a shipped name means the folder of that name beside the spec. Throws if it may mean
+/// both.
+bool means_own_folder(const Value& typed, const std::string& name, const std::filesystem::path& own,
+                      const Study& study, const Environment& environment) {
+    const auto shipped = environment.shipped_subjects / name;
+    std::error_code missing;
+    if (!is_folder(own) || equivalent(own, shipped, missing)) return false;
+    if (study.shipped && std::ranges::count(shipped_names(study, environment), name) == 0)
+        return true;
+    // Such as what a command wrote about the shipped one.
+    const bool holds_no_code =
+        !exists(own / "subject.yaml") &&
+        std::ranges::none_of(std::filesystem::directory_iterator(own),
+                             [](const auto& entry) { return entry.is_directory(); });
+    if (!is_folder(shipped) || (holds_no_code && exists(shipped / "subject.yaml"))) return false;
+    typed.fail(
+        fmt::format("'{0}' is both a folder of yours and a shipped subject; write ./{0} or {1}",
+                    name, shipped.string()));
+}
+
 std::string describe_missing_folder(const std::filesystem::path& path) {
     std::error_code unreadable;
     if (is_regular_file(path, unreadable)) {
@@ -96,7 +116,8 @@ SubjectEntry read_subject_entry(const Study& study, const Value& given,
         path = lower_case(path);
     }
     SubjectEntry entry;
-    if (is_shipped(path, study, environment)) {
+    if (is_shipped(path, study, environment) &&
+        !means_own_folder(typed, path, base / path, study, environment)) {
         entry.folder = environment.shipped_subjects / path;
     } else if (!path.empty() && is_folder(base / path)) {
         // The name comes from the path as typed, not from the target of a link.

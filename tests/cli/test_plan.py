@@ -162,3 +162,12 @@ def test_list_shows_parameters_and_the_product_has_no_synthetic_study(synthetic,
     assert "manner: compute  [compute, sleep, ignore-limits]" in synthetic("list", "methods").stdout
     assert "plain" in synthetic("list", "subjects", "--study", "synthetic").stdout
     assert "synthetic:" not in sbstlab("list").stdout
+
+
+def test_a_folder_is_never_mistaken_for_a_shipped_subject(sbstlab, tmp_path):
+    (tmp_path / "triangle").mkdir()
+    (tmp_path / "triangle/line.txt").write_text("1\n1 2\n")
+    assert sbstlab("prioritize", "triangle").stdout == "2\n1\n"
+    assert "classify" in sbstlab("analyze", "triangle").stdout
+    (tmp_path / "triangle/subject.yaml").write_text("kind: function\n")
+    assert "write ./triangle or" in sbstlab("analyze", "triangle", expect=2).stderr

@@ -134,14 +134,15 @@ TEST(CodeDigest, CoversTheMethodAndItsLayersOnly) {
     const Study study{.layers = {"one"}};
     const Method method{.source = "/any/checkout/src/one/methods/own.cpp"};
     EXPECT_THROW(code_digest(study, method), std::logic_error);
-    const SourceRegistration own{{"src/one/methods/own.cpp", "1"}};
+    const SourceRegistration own{"", {{"src/one/methods/own.cpp", "1"}}};
     Digest before = code_digest(study, method);
     EXPECT_EQ(before, code_digest(study, {.source = "../src/one/methods/own.cpp"}));
 
-    const SourceRegistration others{{"src/one/methods/other.cpp", "2"}, {"src/one_more/a.c", "3"}};
+    const SourceRegistration others{
+        "", {{"src/one/methods/other.cpp", "2"}, {"src/one_more/a.c", "3"}}};
     EXPECT_EQ(before, code_digest(study, method));
     for (const char* path : {"src/one/probe.c", "src/one/methods/shared.hpp", "src/core/a.hpp"}) {
-        const SourceRegistration shared{{path, "4"}};
+        const SourceRegistration shared{"", {{path, "4"}}};
         EXPECT_NE(std::exchange(before, code_digest(study, method)), code_digest(study, method));
     }
 }
