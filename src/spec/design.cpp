@@ -66,7 +66,7 @@ private:
     }
 
     const Parameter* parameter_;
-    std::optional<Interval> interval_;
+    std::optional<SweptRange> interval_;
     std::vector<ParameterValue> levels_;
 };
 

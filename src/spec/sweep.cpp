@@ -48,7 +48,7 @@ void check_point_count(double count, const Value& value) {
 }
 
 /// How many steps of a range lie between its bounds. With `step` the last may be a part of one.
-double read_step_count(const Parameter& parameter, const Interval& interval, const Value& map) {
+double read_step_count(const Parameter& parameter, const SweptRange& interval, const Value& map) {
     const auto step = map.find("step");
     const auto count = map.find("count");
     if (step.has_value() == count.has_value()) map.fail("a range needs either step or count");
@@ -61,7 +61,7 @@ double read_step_count(const Parameter& parameter, const Interval& interval, con
 
 Values read_range(const Parameter& parameter, const Value& map) {
     map.allow_keys({"from", "to", "step", "count", "scale"});
-    const Interval interval(parameter, map);
+    const SweptRange interval(parameter, map);
     const double steps = read_step_count(parameter, interval, map);
     const double last = std::floor(steps + grid_tolerance);
     check_point_count(last + 1, map);
@@ -165,14 +165,14 @@ TextColumn text_column(const Parameter& parameter, const Values& values) {
 
 }  // namespace
 
-Interval::Interval(const Parameter& parameter, const Value& map)
+SweptRange::SweptRange(const Parameter& parameter, const Value& map)
     : from(read_number(parameter, map.at("from"))), to(read_number(parameter, map.at("to"))) {
     const auto scale = map.find("scale");
     logarithmic = scale && scale->choice({"linear", "log"}) == 1;
     if (logarithmic && std::min(from, to) <= 0) scale->fail("log needs bounds above 0");
 }
 
-double Interval::at(double fraction) const {
+double SweptRange::at(double fraction) const {
     constexpr int kept_digits = 13;
     if (fraction <= 0 || fraction >= 1) return fraction <= 0 ? from : to;
     double number = std::lerp(from, to, fraction);

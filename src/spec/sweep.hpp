@@ -12,13 +12,13 @@ namespace sbstlab {
 inline constexpr std::size_t most_axis_points = 1'000'000;
 
 /// The numbers between two bounds, evenly spaced or evenly in their logarithm.
-struct Interval {
+struct SweptRange {
     double from = 0;
     double to = 0;
     bool logarithmic = false;
 
     /// Reads `from`, `to` and `scale`.
-    Interval(const Parameter& parameter, const Value& map);
+    SweptRange(const Parameter& parameter, const Value& map);
     /// Rounded, so that a computed 0.3 equals a typed one.
     double at(double fraction) const;
 };
