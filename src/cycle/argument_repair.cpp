@@ -69,6 +69,7 @@ std::optional<CommandLine> ArgumentEdit::undo(CommandLine line) const {
 std::vector<std::vector<std::string>> likely_insertions(const measure::Literals& removed,
                                                         const measure::Literals& added) {
     std::vector<std::string> options;
+    options.reserve(added.letters.size() + added.words.size());
     for (const std::string& letter : added.letters) options.push_back("-" + letter);
     for (const std::string& word : added.words)
         options.push_back(word.starts_with('-') ? word : "--" + word);

@@ -93,6 +93,7 @@ private:
             statements.push_back(fmt::format("{}[] = {};", declared, cpp_string(bytes)));
         } else if (length > 0 && !input.parts.empty() && is_number(input.parts[0])) {
             std::vector<std::string> numbers;
+            numbers.reserve(length);
             for (std::size_t i = 0; i < length; ++i) numbers.push_back(number(input.parts, i));
             statements.push_back(fmt::format("{}[] = {{{}}};", declared, fmt::join(numbers, ", ")));
         } else {

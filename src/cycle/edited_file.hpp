@@ -15,6 +15,7 @@ public:
     void replace(int first, int last, const std::string& text);
     void prepend(const std::string& text) { head_ += text; }
     /// With the original's line ends and UTF-8 byte order mark.
+    const std::string& line(int number) const { return lines_.at(number - 1); }
     std::string text() const;
 
 private:

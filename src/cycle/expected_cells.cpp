@@ -37,14 +37,13 @@ std::string expected_heading(const std::string& result, const Signature& signatu
 }
 
 std::optional<std::string> expected_result(const std::string& heading, const Signature& signature) {
-    const std::string returned = measure::result_name(signature);
+    std::string returned = measure::result_name(signature);
     const std::string plain = lower_case(heading);
     if (plain == returned) return returned;
     if (!plain.starts_with(expected_word)) return std::nullopt;
     const std::string rest =
         boost::trim_left_copy_if(heading.substr(expected_word.size()), boost::is_any_of(" _"));
-    for (const std::string known :
-         {returned.c_str(), measure::status_result, measure::output_result}) {
+    for (const char* known : {returned.c_str(), measure::status_result, measure::output_result}) {
         if (lower_case(rest) == known) return known;
     }
     return rest.empty() ? returned : rest;

@@ -33,6 +33,13 @@ namespace subject {
 
 )";
 
+constexpr const char* folder_helper = R"(
+// Any files that the function reads lie there.
+inline void enter_subject_folder() {{
+    if (::chdir({}) != 0) std::perror("the subject's folder");
+}}
+)";
+
 /// Each stands in a file only if a test names it.
 constexpr std::array<std::pair<const char*, const char*>, 3> helpers{{
     {"in_fresh_process(", R"(
@@ -137,6 +144,8 @@ std::vector<std::string> test_body(const GeneratedTest& test, const Version& ver
         write_cpp_call(version.inputs(), test.genome.data(), manifest.current.function.text(),
                        version.description().frees_memory);
     if (manifest.setup) lines.insert(lines.begin(), "tested_setup();");
+    if (!measure::working_folder(version, manifest).empty())
+        lines.insert(lines.begin(), "enter_subject_folder();");
     const measure::Results& results = test.seen.results;
     if (!test.seen.finding.empty()) {
         lines.push_back(call + ';');
@@ -236,6 +245,8 @@ std::string write_google_test(const GeneratedSuite& suite, const Version& versio
         function, suite.claim, build_commands(signature, manifest, file), includes,
         signature.mirror);
     if (manifest.setup) text += "extern \"C\" void tested_setup();\n";
+    if (const std::string folder = measure::working_folder(version, manifest); !folder.empty())
+        text += fmt::format(folder_helper, cpp_string(folder));
     for (const auto& [use, definition] : helpers) {
         if (tests.find(use) != std::string::npos) text += definition;
     }

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/table.hpp"
+#include "core/text.hpp"
 #include "cycle/edited_file.hpp"
 #include "measure/test_text.hpp"
+#include "program/whole/shell_words.hpp"
 
 namespace sbstlab::cycle {
 namespace {
@@ -42,6 +45,48 @@ std::string describe_edit(const CommandLine& before, const CommandLine& now) {
                        measure::show_test({.arguments = now}));
 }
 
+/// Such as "stdout" or "file in.txt". Empty for a line of content.
+std::string entry_started_by(std::string_view line) {
+    if (line.find_first_of("|'$") == 0) return "";
+    std::string key = lower_case(line.substr(0, line.find_first_of(" \t<")));
+    if (key != "file" && key != "leaves") return key;
+    return key + " " + split_shell_words(line, {}).words.at(1);
+}
+
+std::map<std::string, std::string> written_entries(const ProgramTest& test) {
+    std::map<std::string, std::string> entries;
+    const std::string text = write_program_test(test);
+    std::string key;
+    for (const std::string_view line : split_lines(text)) {
+        if (std::string started = entry_started_by(line); !started.empty()) key = started;
+        entries[key].append(line).push_back('\n');
+    }
+    return entries;
+}
+
+/// What has not changed stays as it was typed, with its comments and the files that it names.
+void rewrite_test(EditedFile& file, const ProgramTest& old, const ProgramTest& test) {
+    auto before = written_entries(old);
+    auto unplaced = written_entries(test);
+    bool is_changed = false;
+    for (int number = old.where.line; number <= old.last_line; ++number) {
+        const std::string_view typed = file.line(number);
+        const std::string line(trimmed(typed.substr(0, typed.size() - 1)));
+        if (line.empty() || line.starts_with('#')) continue;
+        std::string text;
+        if (const std::string key = entry_started_by(line); !key.empty()) {
+            text = std::exchange(unplaced[key], "");
+            is_changed = text != before[key];
+            if (!is_changed && key == "args" && split_shell_words(line, {}).input)
+                unplaced.erase("stdin");
+        }
+        if (is_changed) file.replace(number, number, text);
+    }
+    std::string last = file.line(old.last_line);
+    for (const auto& entry : unplaced) last += entry.second;
+    file.replace(old.last_line, old.last_line, last);
+}
+
 }  // namespace
 
 ProgramTest with_expectations(ProgramTest test, const Observation& seen) {
@@ -64,6 +109,7 @@ ProgramTest with_expectations(ProgramTest test, const Observation& seen) {
 
 ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
                            const std::function<bool(const ProgramTest&)>& is_writable) {
+    const std::vector<ProgramTest> typed = tests;
     const measure::Runnable& previous = bed.code(Age::previous);
     const measure::Runnable& current = bed.code(Age::current);
     const auto before = measure::observe(previous, tests, false);
@@ -121,9 +167,12 @@ ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
             verdict.is_repaired = false;
             continue;
         }
-        files.try_emplace(test.where.file, test.where.file)
-            .first->second.replace(test.where.line, test.last_line,
-                                   is_obsolete ? "" : write_program_test(test));
+        EditedFile& file = files.try_emplace(test.where.file, test.where.file).first->second;
+        if (is_obsolete) {
+            file.replace(test.where.line, test.last_line, "");
+        } else {
+            rewrite_test(file, typed[i], test);
+        }
     }
     for (const auto& [path, file] : files) done.review.repaired[path] = file.text();
     done.tests = std::move(tests);

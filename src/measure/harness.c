@@ -17,6 +17,8 @@ enum { MOST_BLOCKS = 1 << 14, MOST_LINES = 1000, LONGEST_TEXT = 1 << 20 };
 
 extern unsigned long sbst_input[];
 extern const unsigned long sbst_input_bytes;
+/* Where the search ran the function, if that can matter. Otherwise empty. */
+extern const char sbst_folder[];
 void sbst_driver(void);
 
 /* A pointer's block tells how many elements it leads to, and whether they are gone. */
@@ -134,6 +136,7 @@ int main(void) {
         if (more <= 0) return 2;
         got += more;
     }
+    if (sbst_folder[0] != '\0' && chdir(sbst_folder) != 0) return 2;
     sbst_driver();
     return 0;
 }

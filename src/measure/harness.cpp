@@ -79,7 +79,7 @@ private:
             return elements(type.element, value, like, std::to_string(type.length));
         if (type.kind != CType::Kind::pointer) return "";
         const CType& element = types_[type.element];
-        const std::string presence =
+        std::string presence =
             fmt::format("sbst_begin('p'); sbst_put({} ? \"not null\" : \"null\");\n", value);
         if (element.kind == CType::Kind::opaque || element.kind == CType::Kind::nothing)
             return presence;
@@ -158,10 +158,13 @@ std::string write_caller(const Version& version, const Manifest& manifest,
             print(name, type, fmt::format("sbst_{}", i));
     }
     const std::string setup = manifest.setup ? manifest.setup->text() + "();\n" : "";
+    const std::string folder = working_folder(version, manifest);
+    const std::vector<int> letters(folder.c_str(), folder.c_str() + folder.size() + 1);
     return fmt::format(
-        "{}{}unsigned long sbst_input[{}];\n"
+        "{}{}const char sbst_folder[] = {{{}}};\nunsigned long sbst_input[{}];\n"
         "const unsigned long sbst_input_bytes = sizeof sbst_input;\n{}",
-        printing_prototypes, printer.functions(), version.genome_width() + 1,
+        printing_prototypes, printer.functions(), fmt::join(letters, ", "),
+        version.genome_width() + 1,
         write_driver(version.inputs(), code.function.text(), true, {setup, printing}));
 }
 
@@ -177,6 +180,10 @@ std::vector<std::string> with_paths_from(const fs::path& folder, std::vector<std
         is_path = word == "-I" || word == "-L";
     }
     return words;
+}
+
+std::string working_folder(const Version& version, const Manifest& manifest) {
+    return version.description().foreign.empty() ? "" : canonical(manifest.folder).string();
 }
 
 ProgramCode harness_code(const Version& version, const Manifest& manifest,

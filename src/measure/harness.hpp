@@ -40,4 +40,7 @@ inline constexpr std::string_view harness_prefix = "sbst_harness";
 /// The text of harness.c
 extern const char* const harness_main;
 
+/// Where a function finds the files that it reads. Empty for one that can read none.
+std::string working_folder(const Version& version, const Manifest& manifest);
+
 }  // namespace sbstlab::measure

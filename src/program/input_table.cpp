@@ -258,6 +258,13 @@ TestTable read_test_table(const InputModel& model, const std::filesystem::path& 
     if (first != rows.end()) table.header = *first;
     table.columns = first == rows.end() ? table.header.cells : read_header(*first, columns);
     first = first == rows.end() ? rows.begin() : first + 1;
+    // An empty cell is a string too, so no row would show that its heading is mistyped.
+    for (const Input& input : model.parameters) {
+        if (input.is_text && input.number.domain().low < input.number.domain().high &&
+            std::ranges::count(table.columns, input.name) == 0) {
+            throw InputError(table.header.where, "there is no column for " + input.name);
+        }
+    }
 
     for (TableRow& row : std::span(first, rows.end())) {
         if (row.cells[0].starts_with('#') && row.cells.size() < table.columns.size()) continue;

@@ -76,6 +76,17 @@ private:
 
     bool is_text(const CType& type) const { return types_[type.element].is_character; }
 
+    /// Without a length beside them, bytes that are only read must end by themselves.
+    bool is_unsigned_text(const CType& type, const InputOptions& options) const {
+        const CType& element = types_[type.element];
+        const bool is_byte = element.kind == TypeKind::integer && element.bits == 8 &&
+                             !element.is_signed && element.enumerators.empty();
+        const bool is_described =
+            options.length || options.constant || options.range || options.values;
+        return is_byte && type.kind == TypeKind::pointer && type.length == 0 &&
+               (options.alphabet || (element.is_constant && !is_described));
+    }
+
     const CType& innermost(const CType& type) const {
         return has_elements(type) ? innermost(element_of(type)) : type;
     }
@@ -125,7 +136,8 @@ private:
         const CType& element = element_of(type);
         input.kind = type.kind == TypeKind::array ? Input::Kind::array : Input::Kind::pointer;
         input.is_output = options.is_output;
-        input.is_text = is_text(type) && !options.is_output;
+        input.is_text =
+            !options.is_output && (is_text(type) || (!measured && is_unsigned_text(type, options)));
         const bool nullable =
             options.is_nullable || (type.kind == TypeKind::pointer && self_references(type) > 0);
         input.present = Scalar(input_count, {nullable ? 0.0L : 1.0L, 1}, model_.layout);
@@ -181,7 +193,7 @@ private:
             return input.is_text ? Domain{0, std::max<Number>(type.length - 1, 0)}
                                  : Domain{Number(type.length), Number(type.length)};
         }
-        if (&element_of(type) != &input_byte) return std::nullopt;
+        if (&element_of(type) != &input_byte && !input.is_text) return std::nullopt;
         return input.is_output ? Domain{usual_output_length, usual_output_length}
                                : Domain{0, usual_length};
     }

@@ -84,6 +84,34 @@ def test_exported_tests_fail_on_faults(sbstlab, tmp_path):
         assert "FAILED" in shell("./order_test", tmp_path, check=False).stdout, right
 
 
+ODD_NAMES = r"""
+void *fopen(const char *, const char *);
+int fgetc(void *), fclose(void *), remove(const char *), system(const char *);
+enum mode { EOF, R_OK, NAN, TEST };
+struct times { int st_mtime, SIGINT; };
+int truncate(enum mode errno, struct times *BUFSIZ, const unsigned char *text) {
+    if (errno == R_OK) return remove("table");
+    if (errno == NAN) return system("rm table");
+    void *file = fopen("table", "r");
+    int first = fgetc(file);
+    fclose(file);
+    BUFSIZ->st_mtime = BUFSIZ->SIGINT;
+    return text[0] == 200 && text[1] == 0 ? first : 0;
+}
+"""
+
+
+def test_a_function_with_the_names_of_macros_reads_its_file_and_keeps_it(sbstlab, tmp_path):
+    file = write_subject(tmp_path / "s", ODD_NAMES, "", "truncate") / "table"
+    file.write_text("A")
+    done = sbstlab("generate", "s", "--out", "t.cpp", "--evaluations", 1500)
+    assert "cover 6 of 8 branches" in done.stderr
+    assert "EXPECT_EQ(result, 65)" in (tmp_path / "t.cpp").read_text()
+    build_as_told(tmp_path, "t.cpp")
+    shell("./truncate_test --gtest_also_run_disabled_tests", tmp_path)
+    assert file.read_text() == "A"
+
+
 def test_the_suite_is_minimal_and_overwrites_nothing(sbstlab, tmp_path):
     code = (
         "int f(int a, int b) { int s = 0; if (a == 1000) s += 1; if (b == -5) s += 2; return s; }"
@@ -165,6 +193,13 @@ def test_the_cycle_on_a_function(sbstlab, tmp_path):
     assert "999" in [row["expected"] for row in table(tmp_path / "out/new_tests.csv")]
     changes = [row["change"] for row in table(tmp_path / "out/differences.csv")]
     assert {"result: 0 -> 924", "result: 6000 -> 999"} <= set(changes)
+
+
+def test_a_mistyped_heading_is_no_empty_string(sbstlab, tmp_path):
+    write_subject(tmp_path / "s", "int f(int a, const char *name) { return a + *name; }")
+    (tmp_path / "t.csv").write_text("a,nmae\n1,Ada\n")
+    done = sbstlab("generate", "s", "--tests", "t.csv", expect=2)
+    assert "t.csv:1: there is no column for name" in done.stderr
 
 
 @pytest.mark.parametrize(("edit", "differing"), [("a >= 4711", [4711]), ("!(a <= 4711)", [])])

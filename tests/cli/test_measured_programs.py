@@ -233,6 +233,20 @@ def test_the_cycle_repairs_reordered_arguments(sbstlab, tmp_path):
     assert any("777" in text for text in inputs)
 
 
+def test_a_repair_keeps_comments_and_the_files_that_a_test_names(sbstlab, tmp_path):
+    write_program(tmp_path, "previous: old\n", tariff_c=[("2 : 3", "2 : 4")])
+    (tmp_path / "p/stops").write_text("s")
+    typed = (
+        'test it\'s short\n  ARGS "day" 5 < stops\n# why\nstdout\n| 16\n  file "a b" < stops\n\n'
+        "test silent\nargs day 1\n"
+    )
+    (tmp_path / "p/all.tests").write_text(typed)
+    sbstlab("regress", "p", "--out", "out", "--evaluations", 100)
+    subprocess.run("patch --binary -p1 <out/repair.diff", shell=True, cwd=tmp_path, check=True)
+    repaired = typed.replace("16", "21") + "status 0\nstdout\n| 4\n"
+    assert (tmp_path / "p/all.tests").read_text() == repaired
+
+
 def test_the_cycle_adds_an_argument_and_drops_an_obsolete_test(sbstlab, tmp_path):
     edits = [
         ("count != 3", "count != 4"),

@@ -1,5 +1,6 @@
 """Whole programs: building, confinement, test files, input models and runs."""
 
+import glob
 import hashlib
 import os
 import re
@@ -7,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import tarfile
+import time
 
 import pytest
 from c_subjects import generate
@@ -25,6 +27,7 @@ ACTOR = r"""
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #include <utime.h>
 
@@ -95,6 +98,11 @@ int main(int count, char** words) {
         ON("truncate") report(truncate(what, 0));
         ON("chmod") report(chmod(what, 0));
         ON("fchmod") report(fchmod(open(what, O_RDONLY), 0));
+        ON("fchdir") report(fchdir(open(what, O_RDONLY)));
+        ON("fchown") report(fchown(open(what, O_RDONLY), 1, 1));
+        ON("label") report(setxattr(what, "user.a", "b", 1, 0));
+        ON("streams") report(fchmod(1, 0600));
+        ON("local") report(socket(AF_UNIX, SOCK_STREAM, 0));
         ON("touch") report(utime(what, NULL));
         ON("rename") report(rename(what, "taken"));
         ON("link") report(link(what, "linked"));
@@ -138,6 +146,13 @@ def record(sbstlab, subject, tests=None, *options):
         )
         for text in printed.split("\n\n")
     ]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def as_tests(lines):
@@ -197,11 +212,25 @@ def test_files_outside_the_scratch_folder_are_safe(sbstlab, actor, tmp_path):
     verbs = ["write", "empty", "remove", "truncate", "chmod", "touch", "rename", "link", "symlink"]
     lines = [f"{verb} {victim}" for verb in verbs for victim in victims]
     lines += [f"write {tmp_path}/new", "write ../new", f"enter {tmp_path}", f"read {victims[0]}"]
+    lines += [
+        f"fchmod {victims[1]}",
+        f"fchdir {victims[1].parent}",
+        f"label {victims[0]}",
+        "local -",
+    ]
     done = record(sbstlab, actor, as_tests(lines))
     assert set(done) == {("tried to leave its folder", "| refused\nstatus 0")}
 
-    allowed = record(sbstlab, actor, as_tests([f"read {victims[1]} fchmod {victims[1]}"]))
-    assert allowed[0][1] == "| done\n| refused\nstatus 0"
+    enter = f"enter {victims[1].parent}"
+    done = record(sbstlab, actor, as_tests(f"{enter} {verb} victim" for verb in verbs))
+    assert set(done) == {("tried to leave its folder", "| done\n| refused\nstatus 0")}
+    lines = [f"read {victims[1]}", f"{enter} read victim", "streams -", f"fchown {victims[1]}"]
+    assert record(sbstlab, actor, as_tests(lines)) == [
+        ("", "| done\nstatus 0"),
+        ("", "| done\n| done\nstatus 0"),
+        ("", "| refused\nstatus 0"),
+        ("tried to leave its folder", "| done\nstatus 0"),
+    ]
     for victim, was in zip(victims, before, strict=True):
         now = victim.stat()
         assert (now.st_mode, now.st_mtime, now.st_nlink) == (was.st_mode, 1, 1)
@@ -244,6 +273,16 @@ def test_scratch_folders_are_removed(sbstlab, actor, tmp_path):
     (tmp_path / "given.txt").write_text(as_tests(["change - chmod made", "litter -"]))
     sbstlab("record", actor, "given.txt", env={"TMPDIR": str(tmp_path / "temporary")})
     assert list((tmp_path / "temporary").iterdir()) == []
+
+
+def test_a_killed_sbstlab_leaves_no_scratch_folder(sbstlab, actor, tmp_path):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    (tmp_path / "given.txt").write_text(as_tests(["write mark sleep -"] * 20))
+    with sbstlab.start("record", actor, "given.txt", env={"TMPDIR": str(temporary)}) as process:
+        wait_until(lambda: glob.glob(f"{temporary}/.*/work/mark"))
+        process.kill()
+    wait_until(lambda: not list(temporary.iterdir()))
 
 
 def test_a_test_file_is_read_as_typed_and_written_so_that_it_reads_back(sbstlab, echo, tmp_path):

@@ -2,11 +2,22 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "instrument/cpp_name.hpp"
 
 namespace sbstlab::instrument {
+
+std::string Mirror::identifier(const std::string& name) {
+    std::string spelled = cpp_name(name);
+    // The test needs these, which as macros with arguments leave other uses alone.
+    const bool is_needed = spelled == "TEST" || spelled == "SCOPED_TRACE" ||
+                           spelled.starts_with("EXPECT_") || spelled.starts_with("ASSERT_");
+    if (spelled.size() > 1 && llvm::none_of(spelled, llvm::isLower) && !is_needed)
+        macro_like_.insert(spelled);
+    return spelled;
+}
 
 std::string Mirror::name(clang::QualType type) {
     define(type);
@@ -41,7 +52,7 @@ std::string Mirror::record_name(const clang::RecordDecl& record) {
     const auto [known, fresh] = record_names_.emplace(record.getCanonicalDecl(), "");
     if (!fresh) return known->second;
     const auto* alias = record.getTypedefNameForAnonDecl();
-    std::string tag = cpp_name(alias ? alias->getNameAsString() : record.getNameAsString());
+    std::string tag = identifier(alias ? alias->getNameAsString() : record.getNameAsString());
     if (tag.empty()) tag = "unnamed";
     while (!taken_names_.insert(tag).second) tag += "_2";
     known->second = record.getKindName().str() + " " + tag;
@@ -53,7 +64,7 @@ void Mirror::define_enumerators(const clang::EnumDecl& enumeration) {
     if (!defined_.insert(&enumeration).second) return;
     for (const auto* enumerator : enumeration.enumerators()) {
         text_ += "constexpr " +
-                 declare(enumeration.getIntegerType(), cpp_name(enumerator->getNameAsString())) +
+                 declare(enumeration.getIntegerType(), identifier(enumerator->getNameAsString())) +
                  " = " + llvm::toString(enumerator->getInitVal(), 10) + ";\n";
     }
 }
@@ -82,12 +93,12 @@ std::string Mirror::members(const clang::RecordDecl& record, const std::string& 
         text += indent;
         if (field->isAnonymousStructOrUnion()) {
             const clang::RecordDecl& inner = *field->getType()->getAsRecordDecl();
-            text += inner.getKindName().str() + " {\n" + members(inner, indent + "    ") + indent;
-            text += "};\n";
+            text += inner.getKindName().str() + " {\n" + members(inner, indent + "    ");
+            text.append(indent).append("};\n");
             continue;
         }
         define(field->getType());
-        text += declare(field->getType(), cpp_name(field->getNameAsString()));
+        text += declare(field->getType(), identifier(field->getNameAsString()));
         if (field->isBitField()) text += " : " + std::to_string(field->getBitWidthValue(context_));
         if (field->hasAttr<clang::PackedAttr>()) text += " __attribute__((packed))";
         if (const unsigned bits = field->getMaxAlignment())
@@ -103,16 +114,18 @@ std::string Mirror::declarations(const clang::FunctionDecl& function, bool is_st
         clang::QualType type = parameter->getType();
         if (parameter->isKNRPromoted())
             type = type->isRealFloatingType() ? context_.DoubleTy : context_.IntTy;
-        parameters.push_back(declare(type, cpp_name(parameter->getNameAsString())));
+        parameters.push_back(declare(type, identifier(parameter->getNameAsString())));
     }
     if (function.isVariadic()) parameters.emplace_back("...");
     const std::string symbol = function.getNameAsString();
-    const std::string name = is_static ? "(*const " + cpp_name(symbol) + ")" : cpp_name(symbol);
+    const std::string name = is_static ? "(*const " + identifier(symbol) + ")" : identifier(symbol);
     const std::string prototype =
         declare(function.getReturnType(), name + "(" + llvm::join(parameters, ", ") + ")");
     const std::string label = is_static ? "tested_" + symbol : symbol;
-    return text_ + "extern \"C\" " + prototype +
-           (label == cpp_name(symbol) ? "" : " asm(\"" + label + "\")") + ";\n";
+    std::string text;
+    for (const std::string& macro : macro_like_) text.append("#undef ").append(macro).append("\n");
+    // With C linkage, it would clash with a function of that name in the test's headers.
+    return text + text_ + "extern " + prototype + " asm(\"" + label + "\");\n";
 }
 
 }  // namespace sbstlab::instrument

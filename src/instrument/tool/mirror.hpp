@@ -20,6 +20,7 @@ public:
     std::string declarations(const clang::FunctionDecl& function, bool is_static);
 
 private:
+    std::string identifier(const std::string& name);
     std::string declare(clang::QualType type, const std::string& declarator);
     std::string record_name(const clang::RecordDecl& record);
     void define(clang::QualType type);
@@ -29,6 +30,8 @@ private:
     const clang::ASTContext& context_;
     std::map<const clang::Decl*, std::string> record_names_;
     std::set<std::string> taken_names_;
+    /// The test includes headers that the C does not, and these may be macros there.
+    std::set<std::string> macro_like_;
     std::set<const clang::Decl*> defined_;
     std::string text_;
 };

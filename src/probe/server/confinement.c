@@ -44,8 +44,8 @@ static const struct {
                          {SYS_prlimit64, 2, BPF_JEQ, true, 0}};
 
 /* These succeed, or fail in a way that programs expect, without doing anything. */
-static const short idle_calls[][2] = {{SYS_ioctl, ENOTTY}, {SYS_fsync, 0},  {SYS_fdatasync, 0},
-                                      {SYS_flock, 0},      {SYS_fchown, 0}, {SYS_sigaltstack, 0}};
+static const short idle_calls[][2] = {
+    {SYS_ioctl, ENOTTY}, {SYS_fsync, 0}, {SYS_fdatasync, 0}, {SYS_flock, 0}, {SYS_sigaltstack, 0}};
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define EMIT(...) (*next++ = (struct sock_filter)__VA_ARGS__)

@@ -63,18 +63,34 @@ static bool climbs(const char* path) {
     return false;
 }
 
-static bool is_own_descriptor(int descriptor) {
-    if (descriptor == AT_FDCWD) return true;
-    if (descriptor < 0 || descriptor >= KEPT_INPUT) return false;
+/* `path` has room for LONGEST_PATH bytes, and is empty if the descriptor is not open. */
+static const char* path_of(int descriptor, char* path) {
+    *path = '\0';
+    if (descriptor < 0 || descriptor >= KEPT_INPUT) return path;
     char link[] = "/proc/self/fd/\0\0\0";
     char* digit = link + text_size(link);
     if (descriptor >= 100) *digit++ = (char)('0' + descriptor / 100);
     if (descriptor >= 10) *digit++ = (char)('0' + descriptor / 10 % 10);
     *digit = (char)('0' + descriptor % 10);
-    char path[LONGEST_PATH];
-    const long size = SYSTEM(readlink, link, path, sizeof path - 1);
+    const long size = SYSTEM(readlink, link, path, LONGEST_PATH - 1);
     path[size < 0 ? 0 : size] = '\0';
-    return lies_in(path, server->folder);
+    return path;
+}
+
+static bool is_own_descriptor(int descriptor) {
+    if (descriptor == AT_FDCWD) return !server->changes.is_elsewhere;
+    char path[LONGEST_PATH];
+    return lies_in(path_of(descriptor, path), server->folder);
+}
+
+/* A file that was opened only for reading can still be changed through its descriptor. Standard
+ * streams and pipes are nobody's files. */
+static void note_change_through(int descriptor) {
+    char path[LONGEST_PATH];
+    if (*path_of(descriptor, path) == '/' && !lies_in(path, server->folder) &&
+        !lies_in(path, "/memfd:sbstlab-subject (deleted)")) {
+        SHARED->result.left_its_folder = true;
+    }
 }
 
 /* The scratch folder can hold no symbolic link, so a path's text tells where it leads. */
@@ -90,6 +106,7 @@ static bool is_provided(const char* path, bool only_reads) {
         lies_in(path, "/dev/stderr")) {
         return true;
     }
+    if (*path != '/') return only_reads && server->changes.is_elsewhere;
     const struct sbst_strings* const readable = &SHARED->settings.readable;
     const char* place = readable->bytes;
     for (uint64_t i = 0; only_reads && i < readable->count; ++i, place += text_size(place) + 1) {
@@ -102,17 +119,22 @@ static bool may_use(const struct file_call* call, const long* arguments, int fol
                     int path_at) {
     const char* const path =
         path_at == NONE || !arguments[path_at] ? "" : (char*)arguments[path_at];
-    if (is_own(folder_at == NONE ? AT_FDCWD : (int)arguments[folder_at], path)) return true;
+    const int folder = folder_at == NONE ? AT_FDCWD : (int)arguments[folder_at];
+    if (is_own(folder, path)) return true;
     if (call->effect == LOOKS) {
         /* Resolving a path looks at each folder above. */
         if (!is_provided(path, true) && !lies_in(server->folder, path))
             SHARED->result.left_its_folder = true;
         return true;
     }
+    if (call->effect == MOVES_THERE && *path != '\0' && is_provided(path, true)) {
+        server->changes.is_elsewhere = true;
+        return true;
+    }
     const bool only_reads = (arguments[path_at + 1] & (O_ACCMODE | O_CREAT | O_TRUNC)) == O_RDONLY;
     if (call->effect == OPENS && is_provided(path, only_reads)) return true;
-    /* A descriptor alone is a standard stream, or was judged when it was opened. */
-    if (*path != '\0') SHARED->result.left_its_folder = true;
+    if (*path != '\0' || folder == AT_FDCWD) SHARED->result.left_its_folder = true;
+    note_change_through(folder);
     return false;
 }
 

@@ -157,10 +157,21 @@ static long serve_call(struct trapped* call) {
         case SYS_lchown: case SYS_fchownat: case SYS_prlimit64: case SYS_setrlimit:
             SHARED->result.left_its_folder = true;
             return -EPERM;
-        case SYS_fgetxattr: case SYS_getxattr: case SYS_lgetxattr: case SYS_fsetxattr:
-        case SYS_setxattr: case SYS_flistxattr: case SYS_listxattr: case SYS_llistxattr:
+        case SYS_futimesat: case SYS_fchmodat2: case SYS_openat2:
+            SHARED->result.left_its_folder = true;
+            return -ENOSYS;
+        case SYS_fchown: note_change_through((int)call->arguments[0]); return 0;
+        case SYS_fsetxattr: case SYS_fremovexattr:
+            note_change_through((int)call->arguments[0]);
+            return -EOPNOTSUPP;
+        case SYS_setxattr: case SYS_lsetxattr: case SYS_removexattr: case SYS_lremovexattr:
+            if (!is_own(AT_FDCWD, (char*)call->arguments[0])) SHARED->result.left_its_folder = true;
+            return -EOPNOTSUPP;
+        case SYS_fgetxattr: case SYS_getxattr: case SYS_lgetxattr: case SYS_flistxattr:
+        case SYS_listxattr: case SYS_llistxattr:
             return -EOPNOTSUPP;
         case SYS_socket:
+            SHARED->result.left_its_folder = true;
             /* The C library tries one to look up users. */
             if (call->arguments[0] == AF_UNIX) return -EACCES;
             __attribute__((fallthrough));

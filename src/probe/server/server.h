@@ -15,6 +15,12 @@
 #define SYS_clone3 435
 #define SYS_faccessat2 439
 #endif
+#ifndef SYS_openat2
+#define SYS_openat2 437
+#endif
+#ifndef SYS_fchmodat2
+#define SYS_fchmodat2 452
+#endif
 
 #define SHARED ((struct sbst_shared*)SBST_SHARED_ADDRESS)
 
@@ -49,6 +55,8 @@ struct changes {
     uint64_t handled_signals;
     unsigned created_files;
     bool has_new_mask;
+    /* It has entered a folder that it may only read. */
+    bool is_elsewhere;
     /* Something that is not undone, so that the next execution needs a new process. */
     bool is_lasting;
 };

@@ -5,9 +5,11 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <system_error>
 
@@ -77,6 +79,24 @@ void clear_folder(const Descriptor& folder, const std::string& prefix, Files* ta
 }
 
 }  // namespace
+
+Sweeper::Sweeper(const std::filesystem::path& folder) {
+    // A batch system signals every process of a job. The program may need a moment to die.
+    constexpr const char* script = R"(trap '' HUP INT TERM USR1 USR2; read -r line
+sweep() { chmod -R u+rwx -- "$0"; rm -rf -- "$0"; }; sweep || { sleep 1; sweep; })";
+    std::array<int, 2> ends{-1, -1};
+    check_call(pipe2(ends.data(), O_CLOEXEC), "pipe");
+    const Descriptor reading(ends[0], "pipe");
+    lifeline_ = Descriptor(ends[1], "pipe");
+    process_ = start_process({.words = {"/bin/sh", "-c", script, folder},
+                              .descriptors = {reading.number(), -1, -1},
+                              .own_process_group = true});
+}
+
+Sweeper::~Sweeper() {
+    kill(process_, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(process_, nullptr, 0));
+}
 
 WorkFolder::WorkFolder() : parent_(fastest_temporary_folder()), path_(parent_.path() / "work") {
     // The program may open up its own folder, but not the one around it.

@@ -6,6 +6,19 @@
 
 namespace sbstlab {
 
+/// A shell that removes a folder if this process dies first, which no destructor can.
+class Sweeper {
+public:
+    explicit Sweeper(const std::filesystem::path& folder);
+    Sweeper(const Sweeper&) = delete;
+    Sweeper& operator=(const Sweeper&) = delete;
+    ~Sweeper();
+
+private:
+    Descriptor lifeline_;
+    pid_t process_ = 0;
+};
+
 /// The scratch folder of one running program. It is used for every execution, so it lies in memory
 /// unless TMPDIR says otherwise, and is reached through its descriptor.
 class WorkFolder {
@@ -23,6 +36,7 @@ public:
 
 private:
     ScratchFolder parent_;
+    Sweeper sweeper_{parent_.path()};
     std::filesystem::path path_;
     Descriptor folder_;
 };
