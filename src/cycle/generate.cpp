@@ -102,7 +102,8 @@ Searched search_for(const Version& version, const std::vector<bool>& goals,
     }
     found.genomes = split_genomes(search.test_genomes(), version);
     for (const generation::FoundFault& fault : search.faults()) {
-        if (is_failure(fault.finding)) found.genomes.push_back(fault.genome);
+        if (is_failure(fault.finding) || fault.finding.notes == SBST_LEFT_ITS_FOLDER)
+            found.genomes.push_back(fault.genome);
     }
     return found;
 }

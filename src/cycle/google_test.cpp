@@ -193,21 +193,19 @@ std::string build_commands(const Signature& signature, const Manifest& manifest,
     const std::string flags =
         shell_line({measure::function_flags.begin(), measure::function_flags.end()}) +
         shell_line(measure::with_paths_from(manifest.folder, manifest.current.cflags));
-    std::string access;
-    if (signature.is_static)
-        access = fmt::format("__typeof__({0}) *const tested_{0} = {0};", function);
-    if (manifest.setup)
-        access += fmt::format("void tested_setup(void) {{ {}(); }}", manifest.setup->text());
     std::string text;
     std::string objects;
     for (int index = 0; const Value& source : manifest.current.sources.one_or_many()) {
         const std::string path =
             quote_shell_word((manifest.folder / source.text()).lexically_normal().string());
-        const std::string object = fmt::format(" {}_{}.o", function, index + 1);
-        text += index++ == signature.source && !access.empty()
-                    ? fmt::format("//   echo {} | cc -c{} -include {} -x c - -o{}\n",
-                                  quote_shell_word(access), flags, path, object)
-                    : fmt::format("//   cc -c{} {} -o{}\n", flags, path, object);
+        std::string access;
+        if (index == signature.source && signature.is_static)
+            access = fmt::format("__typeof__({0}) *const tested_{0} = {0};", function);
+        if (index == signature.setup_source) access += measure::setup_caller(manifest);
+        const std::string object = fmt::format(" {}_{}.o", function, ++index);
+        text += !access.empty() ? fmt::format("//   echo {} | cc -c{} -include {} -x c - -o{}\n",
+                                              quote_shell_word(access), flags, path, object)
+                                : fmt::format("//   cc -c{} {} -o{}\n", flags, path, object);
         objects += object;
     }
     return text +

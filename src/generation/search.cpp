@@ -86,8 +86,10 @@ void Search::survey(std::span<const int> conditions) {
 
 void Search::discount_unclean_endings(const sbst_batch& batch) {
     for (std::size_t i = 0; i < batch.count; ++i) {
-        const auto ending = evaluator_.findings()[i].ending;
-        if (ending != SBST_RETURNED && ending != SBST_EXIT) discounted_.push_back(i);
+        const sbst_finding& found = evaluator_.findings()[i];
+        if ((found.ending != SBST_RETURNED && found.ending != SBST_EXIT) ||
+            (found.notes & SBST_LEFT_ITS_FOLDER) != 0)
+            discounted_.push_back(i);
     }
     const auto is_discounted = [&](std::uint32_t target) {
         const std::uint64_t number = covered_by_[version().targets().slot(target)];
@@ -150,6 +152,8 @@ void Search::note_findings(const sbst_batch& batch) {
         for (const std::uint16_t kind : {SBST_PRINTED, SBST_LEAKED, SBST_KEPT_STATE}) {
             if ((found.notes & kind) != 0) note({.notes = kind});
         }
+        if (wants_clean_endings_ && (found.notes & SBST_LEFT_ITS_FOLDER) != 0)
+            note({.notes = SBST_LEFT_ITS_FOLDER});
         if (found.ending != SBST_RETURNED) note({found.site, found.ending});
     }
 }

@@ -53,7 +53,7 @@ public:
     void survey(Operands operands);
     /// The same for the forks of these conditions alone, with Operands::closest.
     void survey(std::span<const int> conditions);
-    /// From now on, an execution that ends in a finding other than `exit` covers nothing.
+    /// From now on, an execution covers nothing if it fails, `exit` aside, or leaves its folder.
     void count_only_clean_endings() { wants_clean_endings_ = true; }
 
     /// Of the genomes last executed.

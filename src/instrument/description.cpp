@@ -8,7 +8,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType::Field, name, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType, kind, spelling, bits, is_signed, is_character,
                                    is_constant, is_written_as_array, enumerators, element, length,
                                    fields, mirror)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, result, parameters, types, mirror, is_static)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, source, setup_source, result, parameters, types,
+                                   mirror, is_static)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Condition, function, line, column, text, false_is_branch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FlowNode, condition, callees, next)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerprint, flow,

@@ -38,6 +38,8 @@ struct CType {
 struct Signature {
     /// The source that defines the function.
     int source = 0;
+    /// The same for the manifest's `setup`, which may be static too.
+    int setup_source = 0;
     int result = 0;
     std::vector<CType::Field> parameters;
     std::vector<CType> types;

@@ -22,6 +22,7 @@ constexpr const char* printing_prototypes = R"(
 #define sbst_gene sbst_input_gene
 long sbst_room(const volatile void *, unsigned long, long);
 int sbst_name(int, const char *, long);
+void tested_setup(void);
 void sbst_begin_results(void);
 void sbst_begin(char);
 void sbst_put(const char *, ...);
@@ -157,7 +158,7 @@ std::string write_caller(const Version& version, const Manifest& manifest,
         if (pointer.kind == CType::Kind::pointer && !signature.types[pointer.element].is_constant)
             print(name, type, fmt::format("sbst_{}", i));
     }
-    const std::string setup = manifest.setup ? manifest.setup->text() + "();\n" : "";
+    const std::string setup = manifest.setup ? "tested_setup();\n" : "";
     const std::string folder = working_folder(version, manifest);
     const std::vector<int> letters(folder.c_str(), folder.c_str() + folder.size() + 1);
     return fmt::format(
@@ -182,6 +183,11 @@ std::vector<std::string> with_paths_from(const fs::path& folder, std::vector<std
     return words;
 }
 
+std::string setup_caller(const Manifest& manifest) {
+    if (!manifest.setup) return "";
+    return fmt::format("void tested_setup(void) {{ {}(); }}", manifest.setup->text());
+}
+
 std::string working_folder(const Version& version, const Manifest& manifest) {
     return version.description().foreign.empty() ? "" : canonical(manifest.folder).string();
 }
@@ -194,7 +200,9 @@ ProgramCode harness_code(const Version& version, const Manifest& manifest,
                                                version.built().digest, results_mark, harness_main)};
     for (const Value& source : code.sources.one_or_many())
         texts.push_back(fmt::format("#include \"{}\"\n", (home / source.text()).string()));
-    texts[1 + version.description().signature.source] += write_caller(version, manifest, code);
+    const Signature& signature = version.description().signature;
+    texts[1 + signature.source] += write_caller(version, manifest, code);
+    texts[1 + signature.setup_source] += setup_caller(manifest);
 
     Digest digest;
     for (const std::string& text : texts) digest.add(text);

@@ -40,6 +40,9 @@ inline constexpr std::string_view harness_prefix = "sbst_harness";
 /// The text of harness.c
 extern const char* const harness_main;
 
+/// C that defines `tested_setup`, to follow the source that has the manifest's `setup`.
+std::string setup_caller(const Manifest& manifest);
+
 /// Where a function finds the files that it reads. Empty for one that can read none.
 std::string working_folder(const Version& version, const Manifest& manifest);
 

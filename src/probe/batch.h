@@ -24,7 +24,7 @@ enum sbst_ending {
 };
 
 /* What an execution did that did not end it. */
-enum sbst_note { SBST_PRINTED = 1, SBST_LEAKED = 2, SBST_KEPT_STATE = 4 };
+enum sbst_note { SBST_PRINTED = 1, SBST_LEAKED = 2, SBST_KEPT_STATE = 4, SBST_LEFT_ITS_FOLDER = 8 };
 
 enum sbst_access { SBST_READABLE = 1, SBST_WRITABLE = 2 };
 

@@ -87,13 +87,14 @@ def test_exported_tests_fail_on_faults(sbstlab, tmp_path):
 ODD_NAMES = r"""
 void *fopen(const char *, const char *);
 int fgetc(void *), fclose(void *), remove(const char *), system(const char *);
+extern int offset;
 enum mode { EOF, R_OK, NAN, TEST };
 struct times { int st_mtime, SIGINT; };
 int truncate(enum mode errno, struct times *BUFSIZ, const unsigned char *text) {
     if (errno == R_OK) return remove("table");
     if (errno == NAN) return system("rm table");
     void *file = fopen("table", "r");
-    int first = fgetc(file);
+    int first = fgetc(file) + offset;
     fclose(file);
     BUFSIZ->st_mtime = BUFSIZ->SIGINT;
     return text[0] == 200 && text[1] == 0 ? first : 0;
@@ -102,11 +103,15 @@ int truncate(enum mode errno, struct times *BUFSIZ, const unsigned char *text) {
 
 
 def test_a_function_with_the_names_of_macros_reads_its_file_and_keeps_it(sbstlab, tmp_path):
-    file = write_subject(tmp_path / "s", ODD_NAMES, "", "truncate") / "table"
+    folder = write_subject(tmp_path / "s", ODD_NAMES, "setup: start\n", "truncate")
+    (folder / "start.c").write_text("int offset; static void start(void) { offset = 1; }")
+    manifest = folder / "subject.yaml"
+    manifest.write_text(manifest.read_text().replace("code.c", "start.c, code.c"))
+    file = folder / "table"
     file.write_text("A")
     done = sbstlab("generate", "s", "--out", "t.cpp", "--evaluations", 1500)
     assert "cover 6 of 8 branches" in done.stderr
-    assert "EXPECT_EQ(result, 65)" in (tmp_path / "t.cpp").read_text()
+    assert "EXPECT_EQ(result, 66)" in (tmp_path / "t.cpp").read_text()
     build_as_told(tmp_path, "t.cpp")
     shell("./truncate_test --gtest_also_run_disabled_tests", tmp_path)
     assert file.read_text() == "A"

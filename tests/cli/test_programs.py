@@ -251,6 +251,16 @@ def test_no_program_starts_and_no_connection_opens(sbstlab, actor, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+def test_an_input_that_leaves_its_folder_gives_way_to_one_that_does_not(sbstlab, tmp_path):
+    code = "int main(int count, char** words) { return remove(words[1]) && count > 2 ? 1 : 0; }"
+    names = ", ".join(f"{tmp_path}/{number}" for number in range(9))
+    grammar = f"inputs: {{arguments: [{{one_of: [{names}, own]}}, {{optional: x}}]}}\n"
+    write_program(tmp_path / "p", grammar, main_c=code)
+    done = sbstlab("generate", "p", "--method", "random", "--evaluations", 300)
+    runs = re.findall(r"^    run (.*)", done.stdout, re.M)
+    assert sorted(runs) == ["own", "own x"]
+
+
 def test_without_landlock_nothing_runs(sbstlab, echo, tmp_path):
     (tmp_path / "old.c").write_text("""#include <errno.h>
 #include <seccomp.h>

@@ -73,12 +73,18 @@ private:
         const bool tested = function.getName() == unit_.request.function &&
                             (unit_.marks.tested < 0 || function.isGlobal());
         const bool setup = function.getName() == unit_.request.setup && function.param_empty();
+        Signature& signature = unit_.description.signature;
         if (tested) {
             unit_.marks.tested = index;
-            unit_.description.signature = read_signature(function);
-            unit_.description.signature.source = unit_.source;
+            const int setup_source = signature.setup_source;
+            signature = read_signature(function);
+            signature.source = unit_.source;
+            signature.setup_source = setup_source;
         }
-        if (setup) unit_.marks.setup = index;
+        if (setup) {
+            unit_.marks.setup = index;
+            signature.setup_source = unit_.source;
+        }
         // Otherwise no code is made for a static function that nothing calls.
         if (tested || setup)
             function.addAttr(clang::UsedAttr::CreateImplicit(function.getASTContext()));

@@ -90,8 +90,9 @@ private:
     /// Its place is the first line of the function.
     void note_finding(sbst_batch& batch, std::size_t index) const {
         const sbst_result& result = shared_.result;
-        if (result.ending == SBST_RETURNED) return;
+        if (result.ending == SBST_RETURNED && result.left_its_folder == 0) return;
         batch.findings[index] = {.ending = static_cast<std::uint16_t>(result.ending)};
+        if (result.left_its_folder != 0) batch.findings[index].notes = SBST_LEFT_ITS_FOLDER;
         batch.has_findings = 1;
         if (result.function < 0) return;
         const Function& function = description_.functions[result.function];
