@@ -36,8 +36,8 @@ std::size_t survey(const FunctionSubject& subject, const Version& version, std::
             version.inputs().layout.randomise(genomes, random);
             search.execute(genomes);
         }
-        const Generator& ga = find_generator(Value::scalar({}, "", "ga"));
-        ga.generate({search, random}, default_settings(ga.parameters));
+        const Generator& hybrid = find_generator(Value::scalar({}, "", "hybrid"));
+        hybrid.generate({search, random}, default_settings(hybrid.parameters));
     }
     for (std::size_t i = 0; i < search.tests().size(); ++i) {
         // Written as the current version reads them, which is how the file is read back.

@@ -142,6 +142,13 @@ def test_feasible_lists_what_an_exhaustive_search_covers(sbstlab, tmp_path):
     assert done.stdout == shipped and "No input covers another" in done.stderr
 
 
+def test_feasible_finds_exact_values_among_too_many_inputs(sbstlab, tmp_path):
+    code = "int f(long a, double x) { return a == 0x123456789abcdef && x == -0.3 ? 1 : 2; }"
+    done = sbstlab("feasible", write_subject(tmp_path / "s", code), "--evaluations", 4000)
+    assert f"{0x123456789ABCDEF},-0.3" in done.stdout
+    assert "4 of 4 targets are feasible. Not every input was tried" in done.stderr
+
+
 def test_a_cached_subject_needs_no_instrumenter(sbstlab, tmp_path):
     subject = write_subject(tmp_path / "s", "int f(int a) { return a > 0 ? 1 : 2; }")
     expected = sbstlab("analyze", subject).stdout
