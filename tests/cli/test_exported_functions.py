@@ -134,6 +134,25 @@ def test_the_suite_is_minimal_and_overwrites_nothing(sbstlab, tmp_path):
     assert "--replace" in sbstlab("generate", "s", "--out", "t.csv", expect=2).stderr
 
 
+@pytest.mark.parametrize("method", ["hybrid", "avm", "dynamosa", "random"])
+def test_a_branch_counts_only_for_an_input_that_ends_cleanly(sbstlab, tmp_path, method):
+    """Every input but one in a hundred divides by zero after it has taken its branches."""
+    code = """
+    int f(int a, int b) {
+        int r = 0;
+        if (a == 1) r = 10;
+        if (a == 2) r = 20;
+        if (a == 3) return 1 / (a - 3);
+        return r + 1 / (b / 99);
+    }"""
+    write_subject(tmp_path / "s", code, "inputs: {a: [0, 3], b: [0, 99]}")
+    options = ("--method", method, "--evaluations", 50000)
+    done = sbstlab("generate", "s", "--out", "t.csv", *options)
+    assert "cover 5 of 6 branches" in done.stderr
+    rows = {(row["a"], row["b"], row["expected"]) for row in table(tmp_path / "t.csv")}
+    assert {("1", "99", "11"), ("2", "99", "21")} <= rows
+
+
 OLD_FEE = """
 #include <stdlib.h>
 int f(int weight, int zone) {
