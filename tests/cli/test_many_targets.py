@@ -122,6 +122,26 @@ def test_hybrid_spells_with_a_programs_tokens(sbstlab, tmp_path):
     assert (solved(with_operands), solved(without)) == (3, 0)
 
 
+def test_a_programs_hot_loop_is_surveyed_while_it_gets_closer(sbstlab, tmp_path):
+    folder = tmp_path / "counting"
+    folder.mkdir()
+    (folder / "main.c").write_text("""
+    #include <stdlib.h>
+    int main(int count, char **words) {
+        const long n = atol(words[1]);
+        for (long i = 0; i < 1000; i++) {
+            if (i == 0 || i == 999) continue;
+            if (n - 1930000000 == 1000000 * i) return 1;
+        }
+        return 0;
+    }""")
+    inputs = {"arguments": [{"number": [2_927_512_345, 3_900_000_000]}]}
+    (folder / "subject.yaml").write_text(f"kind: program\nsources: [main.c]\ninputs: {inputs}\n")
+    # Only the last round can meet the condition, and only its operands tell the solver how.
+    (found,) = runs(sbstlab, folder, ["hybrid, constants: false"], 100, 3)
+    assert solved(found) == 3
+
+
 def test_hybrid_solves_the_magic_square_without_old_tests(sbstlab):
     (found,) = runs(sbstlab, "magic-square", ["hybrid, reuse: false"], 2_000_000, 10)
     assert solved(found) == 10

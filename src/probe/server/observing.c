@@ -21,8 +21,7 @@ static void start_observing(void) {
     start_survey();
 }
 
-__attribute__((preserve_most, noinline)) static void measure(uint32_t what, uint64_t a,
-                                                             uint64_t b) {
+static void measure(uint32_t what, uint64_t a, uint64_t b) {
     const uint32_t outcome = what >> SBST_OUTCOME_SHIFT;
     const uint32_t kind = (uint8_t)what;
     if (kind & SBST_REAL) {
@@ -34,12 +33,25 @@ __attribute__((preserve_most, noinline)) static void measure(uint32_t what, uint
     }
 }
 
+/* Measures, and tells whether a survey of all operands has had enough of this outcome: its count is
+ * full, and the condition has stopped getting closer. Hot loops would otherwise take most of a
+ * large program's time. */
+__attribute__((preserve_most, noinline)) static bool measure_to_end(uint32_t what, uint64_t a,
+                                                                    uint64_t b) {
+    const uint32_t outcome = what >> SBST_OUTCOME_SHIFT;
+    const bool may_end = sbst_watched[outcome / 2] == SBST_WATCH_SURVEY && survey.comparisons > 0;
+    const struct sbst_visit* const visit = may_end ? visit_of(outcome / 2) : NULL;
+    const double closest = visit ? visit->distance : 0;
+    measure(what, a, b);
+    return visit && visit->taken[outcome % 2] == UINT8_MAX && visit->distance == closest;
+}
+
 /* It saves the registers itself, so that the code around a probe need not. */
 __attribute__((preserve_most)) void sbst_observe(uint32_t what, uint64_t a, uint64_t b) {
     const uint32_t outcome = what >> SBST_OUTCOME_SHIFT;
     const bool is_watched = sbst_watched[outcome / 2];
     SHARED->outcomes[outcome] = is_watched ? 1 : 1 | SBST_SETTLED;
-    if (is_watched) measure(what, a, b);
+    if (is_watched && measure_to_end(what, a, b)) SHARED->outcomes[outcome] |= SBST_SETTLED;
 }
 
 __attribute__((preserve_most)) void sbst_observe_call(int32_t event) { trace(event); }
