@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "generation/hybrid/rarity.hpp"
 #include "generation/hybrid/tactics.hpp"
 #include "generation/preference_sorting.hpp"
 #include "generation/variable_search.hpp"
@@ -94,6 +95,24 @@ TEST(PreferenceSorting, LaterFrontsFollowTheLongestChainOfDominance) {
             EXPECT_TRUE(test.front == 0 || test.front == expected);
         }
     }
+}
+
+TEST(Rarities, GivesTheLatestInputOfARareOutcomeUntilItsDrawsHaveMadeItCommon) {
+    const auto make = [] { return std::make_shared<const Sample>(); };
+    const SharedSample earlier = make();
+    const SharedSample later = make();
+    const SharedSample common = make();
+    const std::array rare_way{sbst_visit{.fork = 1, .taken = {0, 1}}};
+    const std::array common_way{sbst_visit{.fork = 1, .taken = {1, 0}}};
+    Rarities rarities(2);
+    rarities.absorb(earlier, rare_way);
+    rarities.absorb(later, rare_way);
+    for (int i = 0; i < 100; ++i) rarities.absorb(common, common_way);
+    Random random(1);
+    std::vector<SharedSample> drawn(50);
+    std::ranges::generate(drawn, [&] { return rarities.draw(random); });
+    EXPECT_THAT(std::vector(drawn.begin(), drawn.begin() + 20), ::testing::Each(later));
+    EXPECT_THAT(drawn, ::testing::Contains(common));
 }
 
 TEST(TacticShares, AFruitfulTacticGetsMoreAndNoneStarves) {

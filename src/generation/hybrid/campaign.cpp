@@ -43,7 +43,9 @@ void Campaign::play_round() {
         pursue(*goal, Tactic::solve);
     } else {
         const double finds = frontier_.finds();
-        const std::size_t tactic = shares_.next();
+        // Most goals of a program are beyond its input, and three of the tactics pursue goals.
+        const bool breeds = frontier_.is_of_program() && random_.below(2) == 0;
+        const auto tactic = breeds ? static_cast<std::size_t>(Tactic::breed) : shares_.next();
         play(static_cast<Tactic>(tactic), goal);
         shares_.record(tactic, frontier_.evaluations() - before, frontier_.finds() - finds);
     }

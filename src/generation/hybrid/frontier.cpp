@@ -39,6 +39,7 @@ Frontier::Frontier(const Task& task, Pacing& pacing, Frontier* elder)
       forks_(search_.version().targets().fork_count()),
       goals_(forks_.size()) {
     search_.survey(Operands::all);
+    if (is_of_program()) rarities_.emplace(forks_.size());
 }
 
 std::size_t Frontier::execute(std::span<const Word> genomes) {
@@ -63,6 +64,8 @@ SharedSample Frontier::traced(SharedSample sample) {
 }
 
 SharedSample Frontier::draw_member() {
+    if (rarities_ && !rarities_->is_empty() && random_.below(4) < 3)
+        return rarities_->draw(random_);
     const auto draw = [&]() -> Member& {
         if (random_.below(2) == 0) return corpus_[draw_late(corpus_.size(), random_)];
         const std::uint32_t step = steps_[draw_late(steps_.size(), random_)];
@@ -102,6 +105,8 @@ void Frontier::absorb(const Word* genome, std::size_t execution) {
         advance(visit, sample);
     }
     if (is_novel) add_member(sample, visits);
+    if (rarities_ && counts)
+        rarities_->absorb(sample ? sample : sample_of(genome, execution), visits);
     if (elder_ != nullptr) elder_->absorb(genome, execution);
 }
 

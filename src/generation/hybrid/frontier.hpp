@@ -2,8 +2,9 @@
 
 #include <array>
 #include <limits>
+#include <optional>
 
-#include "generation/hybrid/sample.hpp"
+#include "generation/hybrid/rarity.hpp"
 #include "generation/pacing.hpp"
 
 namespace sbstlab::generation {
@@ -46,6 +47,8 @@ public:
     Frontier(const Task& task, Pacing& pacing, Frontier* elder);
 
     bool is_over() const { return pacing_.is_over() || search_.is_over(); }
+    /// Only a function has a signature.
+    bool is_of_program() const { return search_.version().inputs().signature == nullptr; }
     std::int64_t evaluations() const { return search_.evaluations(); }
 
     /// Returns how many it executed, whose surveys hold until the next call.
@@ -64,7 +67,8 @@ public:
     /// It stays in place once it is reached.
     Goal& goal_at(std::uint32_t fork) { return *goals_[fork]; }
     const std::vector<Member>& corpus() const { return corpus_; }
-    /// Prefers members that are new, seldom drawn, or took some outcome most often.
+    /// Prefers members that are new, seldom drawn, or took some outcome most often. For a
+    /// program, it mostly gives the latest input to take a rare outcome instead.
     SharedSample draw_member();
     /// Grows with each new outcome and, by less, with each new member.
     double finds() const { return finds_; }
@@ -100,6 +104,8 @@ private:
     std::vector<Member> corpus_;
     /// Those that some execution has taken.
     std::vector<std::uint32_t> steps_;
+    /// Only for a whole program, whose corpus is mostly inputs that it turns down early.
+    std::optional<Rarities> rarities_;
     double finds_ = 0;
 };
 
