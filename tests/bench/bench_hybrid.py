@@ -45,6 +45,17 @@ class Standard:
     branches: int
     executions: float
     seconds: float
+    # Otherwise the time is AFL++'s, and libFuzzer might have needed less with more executions.
+    is_reached_by_libfuzzer: bool
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How many times fewer executions and less time `hybrid` takes to reach a standard."""
+
+    executions: float
+    seconds: float
+    is_over_libfuzzer: bool
 
 
 def median_coverage(races: list[Race]) -> int:
@@ -61,7 +72,8 @@ def standard_of(bench: Bench, subject: str, afl_seeds: range) -> Standard:
     branches = max(median_coverage(peer.races) for peer in peers)
     needed = [median_executions(peer.races, branches) for peer in peers]
     seconds = (n * peer.seconds_per_execution for n, peer in zip(needed, peers, strict=True))
-    return Standard(branches, min(needed), min(seconds))
+    by_libfuzzer = min(n for n, peer in zip(needed, PEERS, strict=True) if "AFL" not in peer)
+    return Standard(branches, min(needed), min(seconds), by_libfuzzer <= BUDGET)
 
 
 def race_method(bench: Bench, subject: str, method: str, seeds: list[str]) -> list[Race]:
@@ -76,8 +88,8 @@ def median_seconds(bench: Bench, subject: str, needed: list[float]) -> float:
     return statistics.median(seconds[1:] + [float("inf")] * (len(needed) - len(budgets)))
 
 
-def compare(bench: Bench, subject: str, has_targets: bool) -> tuple[float, float] | None:
-    """How many times fewer executions and less time it takes, if it reaches their coverage."""
+def compare(bench: Bench, subject: str, has_targets: bool) -> Lead | None:
+    """None unless it reaches their coverage."""
     standard = standard_of(bench, subject, SEEDS if has_targets else FEWER_SEEDS)
     races = race_method(bench, subject, "hybrid", [str(seed) for seed in SEEDS])
     executions = median_executions(races, standard.branches)
@@ -91,15 +103,22 @@ def compare(bench: Bench, subject: str, has_targets: bool) -> tuple[float, float
     bench.figure(f"{subject}: time to theirs, hybrid", seconds * 1e3, "ms")
     if executions > BUDGET:
         return None
-    return standard.executions / executions, standard.seconds / seconds
+    return Lead(
+        standard.executions / executions,
+        standard.seconds / seconds,
+        standard.is_reached_by_libfuzzer,
+    )
 
 
 def compare_all(bench: Bench, name: str, subjects: list[str], has_targets: bool) -> None:
     leads = [lead for subject in subjects if (lead := compare(bench, subject, has_targets))]
-    executions, seconds = map(statistics.geometric_mean, zip(*leads, strict=True))
-    label = f"{name}, on the {len(leads)} of {len(subjects)} reached"
-    bench.figure(f"{label}: fewer executions", executions, "x", 2 if has_targets else None)
-    bench.figure(f"{label}: less time", seconds, "x", 10 if has_targets else None)
+    over_libfuzzer = [lead for lead in leads if lead.is_over_libfuzzer]
+    for some, which in ((leads, "reached"), (over_libfuzzer, "that libFuzzer reached too")):
+        label = f"{name}, on the {len(some)} of {len(subjects)} {which}"
+        executions = statistics.geometric_mean(lead.executions for lead in some)
+        seconds = statistics.geometric_mean(lead.seconds for lead in some)
+        bench.figure(f"{label}: fewer executions", executions, "x", 2 if has_targets else None)
+        bench.figure(f"{label}: less time", seconds, "x", 10 if has_targets else None)
 
 
 def compare_methods(bench: Bench, subjects: list[str]) -> None:
