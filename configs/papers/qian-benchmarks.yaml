@@ -10,7 +10,7 @@ methods:
   - {method: ga, label: GA, distance_weight: [level, whole]}
   - method: ga                                    # the control, which the paper lacks
     label: GA+reuse
-    reuse: [mate, population]
+    reuse: mate
     distance_weight: [level, whole]
   - method: function-influence
     label: FI
