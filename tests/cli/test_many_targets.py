@@ -188,6 +188,7 @@ def test_avm_restarts_at_a_local_optimum(sbstlab, tmp_path):
     assert solved(found) == 5
 
 
+@pytest.mark.slow
 def test_dynamosa_works_on_all_targets_at_once(sbstlab, tmp_path):
     """Most targets cannot be met, and a search for one at a time spends its budget on them."""
     impossible = "".join(f"if (x[{i % 6}] * 2 == {2 * i + 1}) hits++;" for i in range(30))

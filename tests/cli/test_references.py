@@ -95,6 +95,7 @@ def test_means_agree_with_the_fast_paper(sbstlab):
     assert list(disagreements(rows, values, "mean_apfd", their_error)) == []
 
 
+@pytest.mark.slow
 def test_bpn_agrees_with_an_independent_implementation(sbstlab):
     means = {"java/cli-1.6": 0.882, "java/codec-1.18": 0.649, "java/gson-2.10.1": 0.824}
     rows = [{"subject": s, "unit": "class", "method": "bpn", "mean": m} for s, m in means.items()]

@@ -21,6 +21,7 @@ constexpr auto every_byte = [] {
 }();
 
 Word low_bits(Number value) {
+    value = std::clamp<Number>(value, INT64_MIN, UINT64_MAX);
     return value < 0 ? static_cast<std::int64_t>(value) : static_cast<Word>(value);
 }
 
