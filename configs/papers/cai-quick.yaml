@@ -1,4 +1,4 @@
-# Cai, Ren, Hu, Piao and Jiang 2016, Table 3 and Figure 2. docs/regression-papers.md says how to
+# Cai, Ren, Hu, Piao and Jiang 2016, Table 3 and Figure 2. docs/papers.md says how to
 # get the suites.
 # cai.yaml has more seeds, and every reading.
 name: cai-quick

@@ -1,4 +1,4 @@
-# Cai, Ren, Hu, Piao and Jiang 2016, Table 3 and Figure 2. docs/regression-papers.md says how to
+# Cai, Ren, Hu, Piao and Jiang 2016, Table 3 and Figure 2. docs/papers.md says how to
 # get the suites.
 # Every doubtful reading is swept; the verdicts use the defaults.
 name: cai

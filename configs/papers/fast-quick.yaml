@@ -1,5 +1,5 @@
 # The APFD table of Miranda, Cruciani, Verdecchia and Bertolino 2018, for the methods that sbstlab
-# shares with it. docs/regression-papers.md says how to get the suites.
+# shares with it. docs/papers.md says how to get the suites.
 # fast.yaml has the paper's 50 runs, and every kind of unit.
 name: fast-quick
 study: prioritization

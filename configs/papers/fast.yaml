@@ -1,5 +1,5 @@
 # The APFD table of Miranda, Cruciani, Verdecchia and Bertolino 2018, for the methods that sbstlab
-# shares with it. docs/regression-papers.md says how to get the suites.
+# shares with it. docs/papers.md says how to get the suites.
 name: fast
 study: prioritization
 subjects:

@@ -1,6 +1,6 @@
 # The prioritization methods of the lecture notes "Regression Testing", on each kind of feature.
 # The notes give no measurements, so the claims are only what they lead one to expect.
-# docs/regression-papers.md says how to get the suites.
+# docs/papers.md says how to get the suites.
 name: lecture
 study: prioritization
 subjects:

@@ -1,4 +1,4 @@
-# Pan, Li, Zhou and He 2016, Tables 2 to 6. docs/regression-papers.md says how to get the suites.
+# Pan, Li, Zhou and He 2016, Tables 2 to 6. docs/papers.md says how to get the suites.
 # Every doubtful reading is swept; the verdicts use the defaults.
 name: pan
 study: prioritization

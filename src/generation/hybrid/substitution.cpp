@@ -104,7 +104,7 @@ Number Substituter::turn(const Knob& knob, Number value, Word* genome) const {
         return number;
     }
     std::string bytes(knob.size, 0);
-    const Word bits = low_bits(std::clamp<Number>(value, INT64_MIN, UINT64_MAX));
+    const Word bits = low_bits(value);
     for (std::size_t i = 0; i < knob.size; ++i) bytes[i] = static_cast<char>(bits >> 8 * i);
     if (knob.form == Knob::Form::big_endian) std::ranges::reverse(bytes);
     view_.replace_bytes(genome, sequence, knob.at, knob.size, bytes);
