@@ -29,14 +29,20 @@ std::string read_unzipped(const std::filesystem::path& path) {
     return text;
 }
 
+/// The library would convert a real of any size.
+std::int64_t line_at(const nlohmann::json& object, const char* key) {
+    return static_cast<std::int64_t>(
+        object.at(key).get_ref<const nlohmann::json::number_unsigned_t&>());
+}
+
 void read_gcov_source(const nlohmann::json& source, SourceCoverage& coverage) {
     for (const auto& function : source.at("functions")) {
-        coverage.add({"function", function.at("start_line"), function.at("demangled_name"),
-                      function.at("end_line")},
+        coverage.add({"function", line_at(function, "start_line"), function.at("demangled_name"),
+                      line_at(function, "end_line")},
                      function.at("execution_count") != 0);
     }
     for (const auto& line : source.at("lines")) {
-        const std::int64_t number = line.at("line_number");
+        const std::int64_t number = line_at(line, "line_number");
         coverage.add_line(number, line.at("count") != 0);
         for (int index = 0; const auto& branch : line.at("branches")) {
             coverage.add({"branch", number, std::to_string(index++)}, branch.at("count") != 0);
