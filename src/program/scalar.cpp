@@ -89,8 +89,7 @@ std::string Domain::describe(const CType& type) const {
 std::string show_number(Number value, const CType& type) {
     if (is_real(type) && type.bits == 32) return fmt::to_string(static_cast<float>(value));
     if (is_real(type)) return fmt::to_string(static_cast<double>(value));
-    return value < 0 ? fmt::format_int(static_cast<std::int64_t>(value)).str()
-                     : fmt::format_int(static_cast<Word>(value)).str();
+    return fmt::format("{}", static_cast<WideInteger>(value));
 }
 
 Scalar::Scalar(const CType& type, Domain domain, GenomeLayout& layout)
