@@ -2,6 +2,7 @@
 
 import re
 
+from c_subjects import write_subject
 from conftest import SOURCE
 
 
@@ -21,6 +22,15 @@ def test_links_lead_somewhere():
         target = page.parent / path if path else page
         assert target.exists(), (page.name, path)
         assert not anchor or anchor in anchors(target), (page.name, path, anchor)
+
+
+def test_the_specs_of_the_manual_plan(sbstlab, tmp_path):
+    write_subject(tmp_path / "my-subject", "int f(int a) { return a > 0 ? a : 0; }")
+    pages = ["c-subjects", "hybrid", "optimization", "spec"]
+    for page in pages:
+        blocks = re.findall(r"```yaml\n(.*?)```", (SOURCE / f"docs/{page}.md").read_text(), re.S)
+        (tmp_path / "spec.yaml").write_text(next(block for block in blocks if "study:" in block))
+        assert " runs" in sbstlab("plan", "spec.yaml").stdout
 
 
 def test_the_readme_on_a_function_of_ones_own(sbstlab, tmp_path):

@@ -217,7 +217,10 @@ TEST(IagAbc, RatesFollowDiversity) {
 TEST(IagAbc, BeesStartFromTheLastPopulationAndSearchAboutTheBest) {
     // The first individual is the best for good, so no move is kept.
     int calls = 0;
-    Recorder landscape(3, 5, [&](const auto&) { return calls++ % 40 == 0 && calls < 200 ? 0 : 1; });
+    Recorder landscape(3, 5, [&](const auto&) {
+        ++calls;
+        return calls % 40 == 1 && calls < 200 ? 0 : 1;
+    });
     IagAbcOptions options{.genetic_generations = 4,
                           .move = {BeeMove::Kind::about_best, BeeMove::Step::coordinate}};
     options.genetic.evolution.population = 40;
