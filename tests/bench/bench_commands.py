@@ -96,5 +96,5 @@ def run(bench: Bench) -> None:
                 write_inputs(sized.scratch, functions, tests, seeds)
             if line.startswith("export"):
                 first_id = timing.output.splitlines()[1].split(",")[0]
-            name = f"{size}: {line.split(' --')[0]} ({timing.peak_megabytes:.0f} MB)"
+            name = f"{size}: {line.split(' --')[0]}"
             bench.figure(name, timing.seconds, "s")
