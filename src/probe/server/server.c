@@ -52,7 +52,8 @@ static _Noreturn void finish(int ending, int status, const char* code, const voi
     struct sbst_result* const result = &SHARED->result;
     result->ending = ending;
     result->status = status;
-    result->function = ending == SBST_RETURNED ? -1 : running_function(code, (const char* const*)stack);
+    result->function =
+        ending == SBST_RETURNED ? -1 : running_function(code, (const char* const*)stack);
     result->miss = closest_miss;
     __builtin_longjmp(server->resume, 1);
 }
