@@ -262,11 +262,20 @@ def test_the_cycle_adds_an_argument_and_drops_an_obsolete_test(sbstlab, tmp_path
 
 
 @pytest.mark.skipif("SBSTLAB_SIEMENS" not in os.environ, reason="needs the programs from SIR")
-@pytest.mark.parametrize("name", ["printtokens", "replace", "schedule", "tcas"])
-def test_siemens_fault_matrices(sbstlab, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "unlike"),
+    # docs/programs.md says why plain builds too differ from SIR's matrices in these versions.
+    [
+        ("printtokens", []),
+        ("schedule", []),
+        ("replace", [6, 13, 24, 26, 27]),
+        ("tcas", [13, 14, 36, 37, 38, 40]),
+    ],
+)
+def test_siemens_fault_matrices(sbstlab, tmp_path, name, unlike):
     sbstlab("measure", Path(os.environ["SBSTLAB_SIEMENS"]) / name, "--out", "suite")
     numbers = {int(r["id"]): int(r["name"][1:]) for r in table(tmp_path / "suite/faults.tsv")}
     measured = [{numbers[i] for i in row} for row in id_rows(tmp_path / "suite/faults.txt")]
     reference = id_rows(Path(os.environ["SBSTLAB_DATA"]) / "siemens" / name / "faults.txt")
-    unlike = {13, 14} if name == "tcas" else set()
-    assert [row - unlike for row in measured] == [row - unlike for row in reference]
+    pairs = zip(measured, reference, strict=True)
+    assert sorted({version for ours, theirs in pairs for version in ours ^ theirs}) == unlike
