@@ -35,7 +35,8 @@ Experiment load_experiment(const Arguments& arguments) {
     Experiment experiment = read_experiment(spec, path, environment());
     const auto typed = arguments.find("typed");
     experiment.plan.typed_spec = read_text(typed ? typed->text() : path.string());
-    report::check_analysis(experiment.plan.analysis, experiment.plan.outline);
+    report::check_analysis(experiment.plan.analysis, experiment.plan.outline,
+                           experiment.plan.details);
     open_subjects(experiment, environment());
     return experiment;
 }

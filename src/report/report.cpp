@@ -106,7 +106,7 @@ std::string write_files(Document& document, const std::string& settings, const f
 
 Outcome write_report(const Results& results, const fs::path& folder, const Request& request) {
     const Runs runs(results);
-    const Inquiry inquiry(runs, read_analysis(results.analysis, results.metrics));
+    const Inquiry inquiry(runs, read_analysis(results.analysis, results.metrics, results.details));
     Document document;
     Outcome outcome{.claims = inquiry.analysis.claims.size(),
                     .complete = runs.stored() >= results.planned_runs};

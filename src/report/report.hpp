@@ -8,7 +8,8 @@
 namespace sbstlab::report {
 
 /// Checks a spec's `analysis`, claims included, before any run. Throws an InputError.
-void check_analysis(const Value& analysis, const PlanOutline& plan);
+void check_analysis(const Value& analysis, const PlanOutline& plan,
+                    const std::vector<DetailTable>& details);
 
 struct Request {
     bool figures = true;

@@ -35,6 +35,9 @@ public:
     void read(const StoredRun& run, bool with_details, Outcome& outcome) const {
         sources_[run.source]->read(run.position, with_details, outcome);
     }
+    std::vector<DetailColumn> read_table(const StoredRun& run, std::size_t table) const {
+        return sources_[run.source]->read_table(run.position, table);
+    }
 
 private:
     void add_source(std::unique_ptr<RunSource> source, const SharedPlan& plan);

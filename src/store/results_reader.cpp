@@ -88,6 +88,14 @@ public:
         refuse_results(path_, error);
     }
 
+    std::vector<DetailColumn> read_table(std::uint64_t row, std::size_t table) override try {
+        std::vector<DetailColumn> columns;
+        details_.at(table).read(row, columns);
+        return columns;
+    } catch (const hdf5::Error& error) {
+        refuse_results(path_, error);
+    }
+
 private:
     std::string path_;
     SharedPlan plan_;

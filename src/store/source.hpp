@@ -44,6 +44,13 @@ public:
     virtual void list(std::uint32_t number, Listing& listing) = 0;
     /// Leaves the record's details alone unless `with_details`.
     virtual void read(std::uint64_t position, bool with_details, Outcome& outcome) = 0;
+    /// The run's columns of one detail table, or none for no rows.
+    virtual std::vector<DetailColumn> read_table(std::uint64_t position, std::size_t table) {
+        Outcome outcome;
+        read(position, true, outcome);
+        auto& tables = outcome.record.details;
+        return table < tables.size() ? std::move(tables[table]) : std::vector<DetailColumn>();
+    }
 };
 
 /// An empty column of that type.

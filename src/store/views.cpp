@@ -93,12 +93,8 @@ Results load_results(const ResultFolder& folder) {
     results.details = plan.details;
     results.read_details = [catalog](std::size_t table, const std::vector<std::size_t>& rows) {
         std::vector<std::vector<DetailColumn>> details(rows.size());
-        Outcome outcome;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            catalog->read(catalog->current().runs.at(rows[i]), true, outcome);
-            auto& tables = outcome.record.details;
-            if (table < tables.size()) details[i] = std::move(tables[table]);
-        }
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            details[i] = catalog->read_table(catalog->current().runs.at(rows[i]), table);
         return details;
     };
     return results;

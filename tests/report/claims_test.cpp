@@ -50,6 +50,71 @@ TEST_F(Claims, ValuesAndGains) {
     EXPECT_EQ(verdict(gain + "'gain': 0.3, 'tolerance': 0.01, 'relative': true"), "contradicted");
 }
 
+TEST_F(Claims, ACappedCostIsOnlyALowerBound) {
+    const auto slow = [](const Simulated::Draw& draw) { return draw.seed % 2 == 0 ? 900 : 60; };
+    job.add("stopped", slow, {{{"budget.cost", 60.5}}}).add("free", slow);
+    const std::string mean = "'of': 'stopped', 'tolerance': 1, 'value': ";
+    EXPECT_EQ(verdict(mean + "60"), "inconclusive");
+    EXPECT_EQ(verdict(mean + "480"), "inconclusive");
+    EXPECT_EQ(verdict(mean + "50"), "contradicted");
+    EXPECT_EQ(verdict(mean + "60, 'at_cap': true"), "reproduced");
+    EXPECT_EQ(verdict(mean + "480, 'at_cap': true"), "contradicted");
+
+    // The two are one method, so the only gain is that of the smaller budget.
+    for (const std::string cap : {"'at_cap': true, ", "'at_cap': false, "}) {
+        const std::string gain = cap + "'of': 'stopped', 'over': 'free', ";
+        EXPECT_EQ(verdict(gain + "'gain': 420, 'tolerance': 400"), "inconclusive");
+        EXPECT_EQ(verdict(gain + "'gain': 0, 'tolerance': 1"), "inconclusive");
+        EXPECT_EQ(verdict(gain + "'gain': 2000, 'tolerance': 1"), "contradicted");
+        EXPECT_EQ(verdict(gain + "'exceeds': {'of': 'free', 'over': 'free'}"), "inconclusive");
+    }
+    EXPECT_EQ(verdict("'order': ['stopped', 'free'], 'spread': true"), "inconclusive");
+}
+
+TEST_F(Claims, EqualCapsMayBeCountedAsThePapersDo) {
+    const auto capped = [](double cost) {
+        return [cost](const Simulated::Draw& draw) { return draw.seed == 1 ? 999 : cost; };
+    };
+    job.add("a", capped(40), {{{"budget.cost", 100}}})
+        .add("b", capped(80), {{{"budget.cost", 100}}});
+    const std::string gain = "'of': 'a', 'over': 'b', 'gain': 38, 'tolerance': 6";
+    EXPECT_EQ(verdict(gain), "inconclusive");
+    EXPECT_EQ(verdict(gain + ", 'at_cap': true"), "reproduced");
+    EXPECT_DOUBLE_EQ(std::stod(job.row("claims", {}).at("weakest case measured")), 40 * 19 / 20.0);
+}
+
+TEST_F(Claims, OneGainExceedsAnother) {
+    job.add("newer", [](const Simulated::Draw& draw) {
+        return (draw.subject == "u" ? 190 : 20) + draw.random.unit();
+    });
+    const std::string second = "'of': 'newer', 'over': 'new', ";
+    const std::string first = "'exceeds': {'of': 'new', 'over': 'old'}, ";
+    const std::string on_s = "'where': {'subject': 's'}";
+    // 30 against 50, but three fifths against a half.
+    EXPECT_EQ(verdict(second + first + on_s), "contradicted");
+    EXPECT_EQ(verdict(second + first + on_s + ", 'relative': true"), "reproduced");
+    // (30 + 30 + 10) / 3 against (50 + 50 - 100) / 3.
+    EXPECT_EQ(verdict(second + first + "'by': 'all'", "'substitutes': true, "), "reproduced");
+    EXPECT_NEAR(std::stod(job.row("claims", {}).at("weakest case measured low")), 23.3, 0.5);
+    EXPECT_EQ(verdict("'of': 'new', 'over': 'twin', " + first + on_s), "inconclusive");
+}
+
+TEST_F(Claims, TheSignOfACorrelation) {
+    job.on({"a", "bb", "ccc", "dddd", "eeeee", "ffffff"})
+        .add("grows",
+             [](const Simulated::Draw& draw) { return std::pow(10, draw.subject.size()); });
+    EXPECT_EQ(verdict("'of': 'grows', 'rises_with': 'size', 'falls_with': 'quality'"),
+              "reproduced");
+    // Two of the 720 orders are as extreme, and there are two checks.
+    EXPECT_DOUBLE_EQ(std::stod(job.row("claim-checks", {{"amount", "1"}}).at("Holm p")), 4 / 720.0);
+    EXPECT_EQ(verdict("'of': 'grows', 'falls_with': 'size'"), "contradicted");
+    EXPECT_EQ(verdict("'of': 'grows', 'rises_with': 'size', 'coefficient': 'pearson'"),
+              "inconclusive");
+    EXPECT_EQ(
+        verdict("'of': 'grows', 'rises_with': 'size', 'where': {'subject': ['a', 'bb', 'ccc']}"),
+        "inconclusive");
+}
+
 TEST_F(Claims, SubstitutesAreJudgedOnOrderOnly) {
     const std::string substitutes = "'substitutes': ['s'], ";
     const std::string on_s = "'where': {'subject': 's'}, 'of': 'new', 'tolerance': 1, ";

@@ -295,7 +295,7 @@ TEST_F(Layouts, WrongAnalysesAreRefusedWithTheirPlace) {
                            {{"m", "ga", {rates}}, {"m", "new", {rates}}, {"m", "plain"}}};
     const auto message = [&](const std::string& analysis) -> std::string {
         try {
-            check_analysis(document(analysis), plan);
+            check_analysis(document(analysis), plan, {});
         } catch (const InputError& error) {
             return error.what();
         }

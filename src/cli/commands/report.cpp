@@ -91,7 +91,7 @@ int report_on_folder(const Arguments& arguments) {
     const ResultFolder folder(arguments.operands[0]);
     Results results = load_results(folder);
     results.analysis = asked_analysis(arguments, results.analysis);
-    report::check_analysis(results.analysis, results.outline);
+    report::check_analysis(results.analysis, results.outline, results.details);
 
     report::Request request{.figures = !arguments.has("no-figures")};
     Results other;

@@ -139,74 +139,156 @@ void read_ranges(const Value& map, const std::string& prefix, std::vector<Claim:
     }
 }
 
-/// Reads the keys that say what is claimed, and returns their names.
-Words read_statement(const Value& item, Claim& claim) {
+bool flag_at(const Value& map, std::string_view key) {
+    const auto found = map.find(key);
+    return found && found->boolean();
+}
+
+Words read_ordering(const Value& item, Claim& claim) {
+    claim.of_spread = flag_at(item, "spread");
+    if (claim.of_spread) claim.metric.better = Metric::Better::lower;
+    if (claim.of_spread) claim.metric.kind = Metric::Kind::real;
     if (const auto order = item.find("order")) {
         if (order->items().size() < 2) order->fail("list two or more, the best first");
         for (const Value& side : order->items()) claim.sides.emplace_back(side);
         for (std::size_t i = 1; i < claim.sides.size(); ++i) claim.pairs.emplace_back(i - 1, i);
         return {"order", "spread"};
     }
-    if (const auto better = item.find("better")) {
-        claim.sides.emplace_back(*better);
-        for (const Value& side : item.at("than").one_or_many()) {
-            claim.pairs.emplace_back(0, claim.sides.size());
-            claim.sides.emplace_back(side);
-        }
-        if (claim.pairs.empty()) item.at("than").fail("the list is empty");
-        return {"better", "than", "spread"};
+    claim.sides.emplace_back(item.at("better"));
+    for (const Value& side : item.at("than").one_or_many()) {
+        claim.pairs.emplace_back(0, claim.sides.size());
+        claim.sides.emplace_back(side);
     }
-    if (!item.find("value") && !item.find("gain") && !item.find("best")) {
-        item.fail("a claim needs one of the keys order, better, value, gain and best");
+    if (claim.pairs.empty()) item.at("than").fail("the list is empty");
+    return {"better", "than", "spread"};
+}
+
+Words read_gain(const Value& item, Claim& claim) {
+    claim.sides.emplace_back(item.at("over"));
+    claim.relative = flag_at(item, "relative");
+    if (!item.find("exceeds")) {
+        claim.kind = Claim::Kind::gain;
+        claim.value = item.at("gain").real();
+        claim.tolerance = item.at("tolerance").real(0);
+        return {"of", "over", "relative", "gain", "tolerance"};
+    }
+    claim.kind = Claim::Kind::excess;
+    for (const Value& smaller : items_at(item, "exceeds")) {
+        smaller.allow_keys({"of", "over"});
+        claim.sides.emplace_back(smaller.at("of"));
+        claim.sides.emplace_back(smaller.at("over"));
+    }
+    if (claim.sides.size() == 2) item.at("exceeds").fail("give another gain, as {of: B, over: A}");
+    return {"of", "over", "relative", "exceeds"};
+}
+
+Words read_trends(const Value& item, const std::vector<Metric>& known, Claim& claim) {
+    claim.kind = Claim::Kind::correlation;
+    if (claim.by == Unit::all) item.at("by").fail("a correlation needs several points");
+    const std::vector<Metric> candidates =
+        claim.by == Unit::thing ? std::vector<Metric>{{claim.things->drawing.order}} : known;
+    for (const bool rises : {true, false}) {
+        for (Metric& with : metrics_at(item, rises ? "rises_with" : "falls_with", candidates))
+            claim.trends.push_back({std::move(with), rises});
+    }
+    if (claim.trends.empty()) item.fail("'rises_with' or 'falls_with' must name a metric");
+    if (const auto name = item.find("coefficient"))
+        claim.coefficient = static_cast<stats::Coefficient>(name->choice({"pearson", "spearman"}));
+    return {"of", "rises_with", "falls_with", "coefficient"};
+}
+
+/// Reads the keys that say what is claimed, and returns their names.
+Words read_statement(const Value& item, const std::vector<Metric>& known, Claim& claim) {
+    const auto has = [&](const Words& keys) {
+        return std::ranges::any_of(keys, [&](auto& key) { return item.find(key).has_value(); });
+    };
+    if (has({"order", "better"})) return read_ordering(item, claim);
+    if (!has({"value", "gain", "exceeds", "rises_with", "falls_with", "best"})) {
+        item.fail(
+            "a claim needs one of the keys order, better, value, gain, exceeds, rises_with, "
+            "falls_with and best");
     }
     claim.sides.emplace_back(item.at("of"));
+    if (has({"gain", "exceeds"})) return read_gain(item, claim);
+    if (has({"rises_with", "falls_with"})) return read_trends(item, known, claim);
     if (const auto best = item.find("best")) {
         claim.kind = Claim::Kind::best;
+        if (claim.by != Unit::subject) item.at("by").fail("a best setting is judged by subject");
+        if (claim.things) item.at("metric").fail("a best setting is chosen by a metric of runs");
         read_ranges(*best, "", claim.ranges);
         return {"of", "best"};
     }
+    claim.kind = Claim::Kind::value;
+    claim.value = item.at("value").real();
     claim.tolerance = item.at("tolerance").real(0);
-    if (const auto value = item.find("value")) {
-        claim.kind = Claim::Kind::value;
-        claim.value = value->real();
-        return {"of", "value", "tolerance"};
-    }
-    claim.kind = Claim::Kind::gain;
-    claim.value = item.at("gain").real();
-    claim.sides.emplace_back(item.at("over"));
-    if (const auto relative = item.find("relative")) claim.relative = relative->boolean();
-    return {"of", "gain", "over", "relative", "tolerance"};
+    return {"of", "value", "tolerance"};
 }
 
-Claim read_claim(const Value& item, const std::vector<Metric>& known) {
-    const auto with_common = [](Words keys) {
-        keys.insert(keys.end(),
-                    {"name", "published", "metric", "where", "by", "at_least", "expect"});
-        return keys;
-    };
-    item.allow_keys(with_common({"order", "better", "than", "of", "value", "gain", "over",
-                                 "relative", "tolerance", "best", "spread"}));
-    Claim claim{item};
-    item.allow_keys(with_common(read_statement(item, claim)));
-    claim.name = item.at("name").text();
-    claim.published = text_at(item, "published");
-    claim.metric = read_metric(item.at("metric"), known);
-    if (const auto spread = item.find("spread"); spread && spread->boolean()) {
-        claim.of_spread = true;
-        claim.metric = {claim.metric.name, Metric::Kind::real, Metric::Better::lower};
+/// All the things in the study's table of detections, if it has one.
+std::optional<Claim::Things> things_in(const std::vector<DetailTable>& details) {
+    for (std::size_t table = 0; table < details.size(); ++table) {
+        for (const Drawing& drawing : details[table].drawings) {
+            if (drawing.kind == Drawing::Kind::detections) return Claim::Things{table, drawing};
+        }
     }
-    if (claim.kind != Claim::Kind::value && claim.metric.better == Metric::Better::neither) {
+    return std::nullopt;
+}
+
+void read_things(const Value& item, Unit by, Claim::Things& things) {
+    const std::string& noun = things.drawing.x;
+    if (const auto statistic = item.find("statistic")) {
+        if (by == Unit::thing)
+            statistic->fail(fmt::format("'by: {}' leaves nothing to sum up", noun));
+        things.statistic = static_cast<Statistic>(statistic->choice(statistic_names()));
+    }
+    const auto chosen = item.find(noun + "s");
+    if (!chosen) return;
+    if (!chosen->is_map()) {
+        for (const Value& name : chosen->one_or_many()) things.names.insert(name.text());
+        if (things.names.empty()) chosen->fail("the list is empty");
+        return;
+    }
+    chosen->allow_keys({"rarest", "except_rarest"});
+    if (const auto count = chosen->find("except_rarest")) things.except_rarest = count->integer(0);
+    if (const auto count = chosen->find("rarest")) things.rarest = count->integer(1);
+}
+
+Words joined(Words first, const Words& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Claim read_claim(const Value& item, const std::vector<Metric>& known,
+                 const std::optional<Claim::Things>& things) {
+    const Words common{"name", "published", "metric", "where",
+                       "by",   "at_least",  "at_cap", "expect"};
+    const Words thing_keys = things ? Words{things->drawing.x + "s", "statistic"} : Words();
+    item.allow_keys(
+        joined(joined(common, thing_keys),
+               {"order", "better", "than", "spread", "of", "over", "value", "gain", "relative",
+                "tolerance", "exceeds", "rises_with", "falls_with", "coefficient", "best"}));
+    Claim claim{.name = item.at("name").text(), .published = text_at(item, "published")};
+    std::vector<Metric> metrics = known;
+    if (things) metrics.push_back({things->drawing.y, Metric::Kind::real, Metric::Better::lower});
+    claim.metric = read_metric(item.at("metric"), metrics);
+    Words units{"subject", "group", "all"};
+    if (things && claim.metric.name == things->drawing.y) {
+        claim.things = things;
+        units.push_back(things->drawing.x);
+    }
+    claim.by = unit_at(item, units);
+    if (claim.things) read_things(item, claim.by, *claim.things);
+    item.allow_keys(joined(joined(common, claim.things ? thing_keys : Words()),
+                           read_statement(item, known, claim)));
+    if (claim.kind != Claim::Kind::value && claim.kind != Claim::Kind::correlation &&
+        claim.metric.better == Metric::Better::neither) {
         item.at("metric").fail(fmt::format("'{}' has no better direction", claim.metric.name));
     }
     claim.where = selector_at(item, "where").value_or(Selector());
-    claim.by = unit_at(item, {"subject", "group", "all"});
-    if (claim.kind == Claim::Kind::best && claim.by != Unit::subject) {
-        item.at("by").fail("a best setting is judged by subject");
-    }
+    claim.at_cap = flag_at(item, "at_cap");
     if (const auto count = item.find("at_least")) claim.at_least = count->integer(1);
-    if (const auto expected = item.find("expect")) {
+    if (const auto expected = item.find("expect"))
         claim.expected = static_cast<Verdict>(expected->choice(verdict_names()));
-    }
     return claim;
 }
 
@@ -229,7 +311,13 @@ const std::string& name_of(Verdict verdict) {
     return verdict_names()[static_cast<std::size_t>(verdict)];
 }
 
-Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics) {
+std::size_t Claim::checks_per_case() const {
+    if (kind == Kind::excess) return sides.size() / 2 - 1;
+    return std::max({pairs.size(), trends.size(), std::size_t{1}});
+}
+
+Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics,
+                       const std::vector<DetailTable>& details) {
     const Value map = analysis.is_empty() ? Value::map({}, "", {}) : analysis;
     map.allow_keys({"baseline", "where", "metrics", "test", "alpha", "adjust", "family", "tables",
                     "correlations", "claims", "substitutes"});
@@ -255,7 +343,7 @@ Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics
         result.correlations.push_back(read_correlation(item, known));
     }
     for (const Value& item : items_at(map, "claims")) {
-        result.claims.push_back(read_claim(item, known));
+        result.claims.push_back(read_claim(item, known, things_in(details)));
         if (std::ranges::count(result.claims, result.claims.back().name, &Claim::name) > 1) {
             item.fail(fmt::format("two claims are named '{}'", result.claims.back().name));
         }

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <limits>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/record.hpp"
 #include "report/data/selector.hpp"
 #include "stats/adjustment.hpp"
+#include "stats/correlation.hpp"
 
 /// A spec's `analysis`, read. Whether its names exist in the plan is check_analysis's business,
 /// since a half-finished job may lack any of them.
@@ -48,8 +51,8 @@ struct Layout {
     bool over_subjects = false;
 };
 
-/// What is one case of a claim, or one point of a correlation.
-enum class Unit { subject, group, all };
+/// What is one case of a claim, or one point of a correlation. A thing is what runs find: a fault.
+enum class Unit { subject, group, all, thing };
 
 struct Correlation {
     std::vector<Metric> x;
@@ -59,20 +62,37 @@ struct Correlation {
 };
 
 struct Claim {
-    enum class Kind { ordering, value, gain, best };
+    enum class Kind { ordering, value, gain, excess, correlation, best };
     struct Range {
         std::string key;
         Location where;
         double low = 0;
         double high = 0;
     };
+    struct Trend {
+        Metric with;
+        bool rises = true;
+    };
+    /// What a claim about the positions in a table of detections is about.
+    struct Things {
+        std::size_t table = 0;
+        Drawing drawing;
+        /// Any, if empty.
+        std::set<std::string> names;
+        std::size_t rarest = std::numeric_limits<std::size_t>::max();
+        std::size_t except_rarest = 0;
+        /// Sums up a run's positions.
+        Statistic statistic = Statistic::mean;
+    };
 
-    Value source;
     Kind kind = Kind::ordering;
     std::string name;
     /// The paper's figure, or where it stands, in the spec's words.
     std::string published;
     Metric metric;
+    std::optional<Things> things;
+    /// The paper counts a run that hit its budget as if it had finished there.
+    bool at_cap = false;
     /// An ordering by how far runs lie from their side's median, where less is better.
     bool of_spread = false;
     Selector where;
@@ -81,6 +101,7 @@ struct Claim {
     std::optional<std::size_t> at_least;
     Verdict expected = Verdict::reproduced;
 
+    /// For an excess: the two sides of the gain claimed larger, then those of each smaller one.
     std::vector<Selector> sides;
     /// For an ordering: the side claimed better, and the side claimed worse.
     std::vector<std::pair<std::size_t, std::size_t>> pairs;
@@ -90,6 +111,11 @@ struct Claim {
     bool relative = false;
     /// Where the best setting of sides[0] lies.
     std::vector<Range> ranges;
+    /// What the metric of sides[0] correlates with.
+    std::vector<Trend> trends;
+    stats::Coefficient coefficient = stats::Coefficient::spearman;
+
+    std::size_t checks_per_case() const;
 };
 
 struct Analysis {
@@ -106,6 +132,7 @@ struct Analysis {
     std::optional<Selector> substitutes;
 };
 
-Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics);
+Analysis read_analysis(const Value& analysis, const std::vector<Metric>& metrics,
+                       const std::vector<DetailTable>& details);
 
 }  // namespace sbstlab::report

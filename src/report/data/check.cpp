@@ -217,8 +217,9 @@ void check_claim(const Claim& claim, const Vocabulary& vocabulary) {
 
 }  // namespace
 
-void check_analysis(const Value& analysis, const PlanOutline& plan) {
-    const Analysis read = read_analysis(analysis, plan.metrics);
+void check_analysis(const Value& analysis, const PlanOutline& plan,
+                    const std::vector<DetailTable>& details) {
+    const Analysis read = read_analysis(analysis, plan.metrics, details);
     if (analysis.is_empty()) return;
     const Vocabulary vocabulary(plan);
     vocabulary.check(read.where);

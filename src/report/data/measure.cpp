@@ -52,7 +52,7 @@ stats::Sample Measured::capped_at(double cap) const {
 }
 
 Gauge::Gauge(const Runs& runs, const Metric& metric)
-    : runs_(runs), values_(runs.values(metric.name)) {
+    : runs_(&runs), values_(runs.values(metric.name)) {
     if (!metric.censored_unless.empty()) solved_ = runs.values(metric.censored_unless);
 }
 
@@ -62,12 +62,40 @@ Measured Gauge::measure(RowSpan rows) const {
     std::size_t failed = 0;
     values.reserve(rows.size());
     for (const std::uint32_t row : rows) {
-        if (!runs_.ok(row)) ++failed;
-        if (std::isnan(value(row))) continue;
-        values.push_back(values_[row]);
-        if (capped(row)) bounds.push_back(values_[row]);
+        if (!runs_->ok(row)) ++failed;
+        const double measured = value(row);
+        if (std::isnan(measured)) continue;
+        values.push_back(measured);
+        if (capped(row)) bounds.push_back(measured);
     }
     return {stats::Sample(std::move(values)), stats::Sample(std::move(bounds)), failed};
+}
+
+double statistic_of(const stats::Sample& sample, Statistic statistic) {
+    const std::array values{sample.mean(),     sample.quantile(0.5), std::sqrt(sample.variance()),
+                            sample.variance(), sample.quantile(0),   sample.quantile(1)};
+    return values.at(static_cast<std::size_t>(statistic));
+}
+
+const Factor& points_factor(const Runs& runs, Unit unit) {
+    return unit == Unit::group ? runs.group() : runs.subject();
+}
+
+Scatter::Scatter(RowSpan rows, Unit unit, const Gauge& across, const Gauge& up) {
+    const Groups groups(rows, {&points_factor(up.runs(), unit)});
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const Measured first = across.measure(groups[i]);
+        const Measured second = up.measure(groups[i]);
+        if (add(first.sample.mean(), second.sample.mean()))
+            capped = capped || !first.capped.empty() || !second.capped.empty();
+    }
+}
+
+bool Scatter::add(double across, double up) {
+    if (!std::isfinite(across + up)) return false;
+    x.push_back(across);
+    y.push_back(up);
+    return true;
 }
 
 double as_cost(const Metric& metric, double value) {

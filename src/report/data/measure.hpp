@@ -28,20 +28,48 @@ struct Measured {
     stats::Sample capped_at(double cap) const;
 };
 
-/// A metric's values in the runs.
+/// A value of each run: a metric, or one that is computed.
 class Gauge {
 public:
     Gauge(const Runs& runs, const Metric& metric);
+    /// Failed runs are not asked about.
+    Gauge(const Runs& runs, std::function<double(std::size_t row)> computed)
+        : runs_(&runs), computed_(std::move(computed)) {}
 
+    const Runs& runs() const { return *runs_; }
     /// not_applicable for a failed run.
-    double value(std::size_t row) const { return runs_.ok(row) ? values_[row] : not_applicable; }
+    double value(std::size_t row) const {
+        if (!runs_->ok(row)) return not_applicable;
+        return computed_ ? computed_(row) : values_[row];
+    }
     bool capped(std::size_t row) const { return !solved_.empty() && solved_[row] == 0; }
     Measured measure(RowSpan rows) const;
 
 private:
-    const Runs& runs_;
+    const Runs* runs_;
     std::span<const double> values_;
     std::span<const double> solved_;
+    std::function<double(std::size_t)> computed_;
+};
+
+double statistic_of(const stats::Sample& sample, Statistic statistic);
+
+/// The subject or the group.
+const Factor& points_factor(const Runs& runs, Unit unit);
+
+/// What is correlated.
+struct Scatter {
+    std::vector<double> x;
+    std::vector<double> y;
+    /// Some include runs that hit their budget.
+    bool capped = false;
+
+    Scatter() = default;
+    /// The two means of each subject or group.
+    Scatter(RowSpan rows, Unit unit, const Gauge& across, const Gauge& up);
+
+    /// Leaves out a point that is undefined, and returns false.
+    bool add(double across, double up);
 };
 
 /// The value turned so that less is better.

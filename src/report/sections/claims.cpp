@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/data/verdicts.hpp"
+#include "report/claims/verdicts.hpp"
 #include "report/sections/contrasts.hpp"
 #include "report/sections/sections.hpp"
 
@@ -31,37 +31,36 @@ std::string published_figure(const Claim& claim) {
                                     range.low, range.high));
     }
     if (!claim.published.empty()) parts.push_back(claim.published);
-    return parts.empty() ? "an ordering" : fmt::to_string(fmt::join(parts, ", "));
+    if (parts.empty()) return claim.kind == Claim::Kind::correlation ? "a sign" : "an ordering";
+    return fmt::to_string(fmt::join(parts, ", "));
 }
 
 /// The check that speaks least for the claim.
-Check weakest_check(const Claim& claim, const Judgement& judgement) {
+Check weakest_check(const Judgement& judgement) {
     if (judgement.checks.empty()) return {.remark = "no runs"};
     return std::ranges::max(judgement.checks, {}, [&](const Check& check) {
-        const double doubt = check.by_order ? (claim.value < 0 ? 1 : -1) * check.a12.value
-                                            : std::abs(check.amount.value - claim.value);
         return std::tuple(check.judged, check.verdict == Verdict::contradicted,
                           check.verdict == Verdict::inconclusive,
-                          std::isnan(doubt) ? HUGE_VAL : doubt);
+                          std::isnan(check.doubt) ? HUGE_VAL : check.doubt);
     });
 }
 
 Row verdict_row(const Claim& claim, const Judgement& judgement, const Check& check) {
-    const char* amount = claim.kind == Claim::Kind::value ? "mean" : "gain";
-    return {
-        {word_cell(claim.name), verdict_cell(judgement.verdict), holds_cell(judgement),
-         word_cell(published_figure(claim)), word_cell(check.place),
-         word_cell(check.by_order ? "A12" : amount),
-         check.by_order ? ratio_cell(check.a12) : number_cell(check.amount, check.capped),
-         check.by_order ? ratio_cell(check.detectable_a12) : number_cell(check.detectable_amount),
-         word_cell(check.remark), word_cell(name_of(claim.expected))}};
+    constexpr std::array measures{"A12", "mean", "gain", "excess", "correlation"};
+    const bool by_order = check.basis == Check::Basis::a12;
+    return {{word_cell(claim.name), verdict_cell(judgement.verdict), holds_cell(judgement),
+             word_cell(published_figure(claim)), word_cell(check.place),
+             word_cell(measures.at(static_cast<std::size_t>(check.basis))),
+             by_order ? ratio_cell(check.a12) : number_cell(check.amount, check.capped),
+             by_order ? ratio_cell(check.detectable_a12) : number_cell(check.detectable_amount),
+             word_cell(check.remark), word_cell(name_of(claim.expected))}};
 }
 
 Row check_row(const Claim& claim, const Check& check) {
     return {{word_cell(claim.name), word_cell(check.place), word_cell(check.question),
              verdict_cell(check.verdict), number_cell(check.amount, check.capped),
              number_cell(check.detectable_amount), ratio_cell(check.a12),
-             ratio_cell(check.detectable_a12), p_cell(check.adjusted_p), word_cell(check.remark)}};
+             ratio_cell(check.detectable_a12), p_cell(check.p), word_cell(check.remark)}};
 }
 
 Section empty_claims(const Rules& rules) {
@@ -80,9 +79,9 @@ Section empty_claims(const Rules& rules) {
                     {"remark", Reach::page},
                     {"expected", Reach::csv}}};
     verdicts.notes = {
-        "A12: the chance that the side claimed better is so. Detectable: the smallest A12, or "
-        "distance from "
-        "the published figure, that these seeds find four times in five; a dash if none."};
+        "A12: the chance that the side claimed better is so. Detectable: the smallest A12, "
+        "correlation, or distance from the claimed amount, that these seeds find four times in "
+        "five; a dash if none."};
     Table checks{"claim-checks",
                  "Every check of every claim",
                  3,
@@ -90,7 +89,7 @@ Section empty_claims(const Rules& rules) {
                   {"subject"},
                   {"check"},
                   {"verdict"},
-                  {"mean or gain", Reach::page, true},
+                  {"amount", Reach::page, true},
                   {"detectable"},
                   {"A12", Reach::page, true},
                   {"detectable A12"},
@@ -105,8 +104,8 @@ Section empty_claims(const Rules& rules) {
     return {"Claims",
             {fmt::format(
                 "An ordering is reproduced or contradicted if it passes {} in that direction. A "
-                "number is reproduced if its "
-                "whole interval lies within the tolerance, and contradicted if none of it does.",
+                "number is reproduced if its whole interval lies within the tolerance, and "
+                "contradicted if none of it does.",
                 criterion(rules))},
             {std::move(verdicts), std::move(checks), std::move(readings)}};
 }
@@ -138,12 +137,14 @@ std::size_t add_claims(const Inquiry& inquiry, Document& document) {
     if (analysis.claims.empty()) return 0;
     Section section = empty_claims(analysis.rules);
     std::array<std::vector<std::string>, 3> by_verdict;
+    std::size_t withheld = 0;
     std::vector<std::string> findings;
     std::size_t unmet = 0;
+    Detections detections(inquiry.runs);
     for (const Claim& claim : analysis.claims) {
-        const std::vector<Judgement> judgements = judge(claim, inquiry.runs, analysis);
+        const std::vector<Judgement> judgements = judge(claim, inquiry.runs, analysis, detections);
         const Judgement& headline = judgements[0];
-        const Check weakest = weakest_check(claim, headline);
+        const Check weakest = weakest_check(headline);
         section.tables[0].rows.push_back(verdict_row(claim, headline, weakest));
         if (std::isnan(weakest.amount.value))
             section.tables[0].notes.push_back(fmt::format("'{}': {}.", claim.name, weakest.remark));
@@ -151,14 +152,19 @@ std::size_t add_claims(const Inquiry& inquiry, Document& document) {
             section.tables[1].rows.push_back(check_row(claim, check));
         const std::string readings = add_readings(claim, judgements, section.tables[2]);
         if (!readings.empty()) findings.push_back(readings);
+        if (headline.withheld()) {
+            ++withheld;
+            continue;
+        }
         by_verdict.at(static_cast<std::size_t>(headline.verdict)).push_back("'" + claim.name + "'");
-        if (headline.verdict != claim.expected && !headline.withheld()) ++unmet;
+        if (headline.verdict != claim.expected) ++unmet;
     }
     const auto& [reproduced, contradicted, inconclusive] = by_verdict;
     document.findings.push_back(fmt::format(
-        "Of {}, reproduced: {}; contradicted: {}{}; inconclusive: {}.",
+        "Of {}, reproduced: {}; contradicted: {}{}; inconclusive: {}{}.",
         counted(analysis.claims.size(), "claim"), reproduced.size(), contradicted.size(),
-        contradicted.empty() ? "" : " (" + listed(contradicted) + ")", inconclusive.size()));
+        contradicted.empty() ? "" : " (" + listed(contradicted) + ")", inconclusive.size(),
+        withheld == 0 ? "" : fmt::format("; not judged: {}", withheld)));
     if (analysis.substitutes) {
         const char* note =
             "On substitute subjects only orderings are judged, not the published numbers.";

@@ -152,10 +152,7 @@ std::string with_direction(const Metric& metric) {
 }
 
 Cell statistic_cell(const Measured& measured, Statistic statistic) {
-    const stats::Sample& sample = measured.sample;
-    const std::array values{sample.mean(),     sample.quantile(0.5), std::sqrt(sample.variance()),
-                            sample.variance(), sample.quantile(0),   sample.quantile(1)};
-    return number_cell(values.at(static_cast<std::size_t>(statistic)), !measured.capped.empty());
+    return number_cell(statistic_of(measured.sample, statistic), !measured.capped.empty());
 }
 
 Cell key_cell(const Factor& factor, std::size_t row) {

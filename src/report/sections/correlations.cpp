@@ -8,23 +8,13 @@ namespace sbstlab::report {
 namespace {
 
 Row correlation_row(const Runs& runs, RowSpan setting, const Correlation& asked, const Metric& x) {
-    const Groups points(setting, {asked.by == Unit::group ? &runs.group() : &runs.subject()});
-    std::vector<double> xs;
-    std::vector<double> ys;
-    bool capped = false;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const Measured across = Gauge(runs, x).measure(points[i]);
-        const Measured up = Gauge(runs, asked.y).measure(points[i]);
-        if (!std::isfinite(across.sample.mean() + up.sample.mean())) continue;
-        xs.push_back(across.sample.mean());
-        ys.push_back(up.sample.mean());
-        capped = capped || !across.capped.empty() || !up.capped.empty();
-    }
+    const Scatter points(setting, asked.by, {runs, x}, {runs, asked.y});
     Row row{{key_cell(runs.setting(), setting[0]), word_cell(asked.y.name), word_cell(x.name),
-             count_cell(xs.size())}};
-    for (const stats::TestResult& result : {stats::pearson(xs, ys), stats::spearman(xs, ys)}) {
+             count_cell(points.x.size())}};
+    for (const stats::TestResult& result :
+         {stats::pearson(points.x, points.y), stats::spearman(points.x, points.y)}) {
         row.cells.push_back(ratio_cell(result.statistic));
-        row.cells.back().capped = capped && !std::isnan(result.statistic);
+        row.cells.back().capped = points.capped && !std::isnan(result.statistic);
         row.cells.push_back(p_cell(result.p));
     }
     return row;
@@ -54,8 +44,7 @@ void add_correlations(const Inquiry& inquiry, Document& document) {
     }
     table.notes.emplace_back(
         "A point is the mean of one subject or group. p is two-sided and unadjusted. A dash means "
-        "too "
-        "few points, or values that do not vary.");
+        "too few points, or values that do not vary.");
     document.sections.push_back({"Correlations", {}, {std::move(table)}});
 }
 

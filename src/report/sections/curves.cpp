@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "report/data/details.hpp"
 #include "report/figures/plots.hpp"
 #include "report/output/sheet.hpp"
 #include "report/sections/sections.hpp"
@@ -31,72 +32,32 @@ struct Trace {
 /// By contender, then by run.
 using Traces = std::vector<std::vector<Trace>>;
 
-class TraceReader {
-public:
-    TraceReader(const Inquiry& inquiry, std::size_t table, const Drawing& drawing)
-        : inquiry_(inquiry), table_(table), drawing_(drawing) {}
-
-    Traces read(std::size_t subject, std::size_t contenders) const {
-        std::map<std::size_t, std::size_t> contender_of;
-        for (std::size_t c = 0; c < contenders; ++c) {
-            std::size_t taken = 0;
-            for (const std::uint32_t row : inquiry_.lineup.contenders[c].rows[subject]) {
-                if (inquiry_.runs.ok(row) && taken++ < most_runs_drawn)
-                    contender_of.emplace(row, c);
-            }
+Traces read_traces(const Inquiry& inquiry, std::size_t table, const Drawing& drawing,
+                   std::size_t subject, std::size_t contenders) {
+    const Results& results = inquiry.runs.results();
+    std::map<std::size_t, std::size_t> contender_of;
+    for (std::size_t c = 0; c < contenders; ++c) {
+        std::size_t taken = 0;
+        for (const std::uint32_t row : inquiry.lineup.contenders[c].rows[subject]) {
+            if (inquiry.runs.ok(row) && taken++ < most_runs_drawn) contender_of.emplace(row, c);
         }
-        std::vector<std::size_t> rows;
-        rows.reserve(contender_of.size());
-        for (const auto& [row, contender] : contender_of) rows.push_back(row);
-        const auto details = inquiry_.runs.results().read_details(table_, rows);
-        const auto& metrics = inquiry_.runs.results().metrics;
-        const auto ends = inquiry_.runs.values(
-            std::ranges::count(metrics, drawing_.x, &Metric::name) > 0 ? drawing_.x : "");
-        Traces traces(contenders);
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            Trace trace{numbers(details[i], drawing_.x),
-                        numbers(details[i], drawing_.y),
-                        {},
-                        numbers(details[i], drawing_.order),
-                        ends[rows[i]]};
-            if (drawing_.kind == Drawing::Kind::detections)
-                trace.things = names(details[i], trace.x);
-            traces[contender_of[rows[i]]].push_back(std::move(trace));
-        }
-        return traces;
     }
-
-private:
-    const DetailColumn* find(const std::vector<DetailColumn>& columns,
-                             const std::string& name) const {
-        const auto& declared = inquiry_.runs.results().details[table_].columns;
-        const std::size_t position =
-            std::ranges::find(declared, name, &DetailTable::Column::name) - declared.begin();
-        return position < columns.size() ? &columns[position] : nullptr;
+    std::vector<std::size_t> rows;
+    rows.reserve(contender_of.size());
+    for (const auto& [row, contender] : contender_of) rows.push_back(row);
+    const auto details = results.read_details(table, rows);
+    const auto ends = inquiry.runs.values(
+        std::ranges::count(results.metrics, drawing.x, &Metric::name) > 0 ? drawing.x : "");
+    Traces traces(contenders);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const DetailRows found{results.details[table], details[i]};
+        traces[contender_of[rows[i]]].push_back(
+            {found.numbers(drawing.x), found.numbers(drawing.y),
+             drawing.kind == Drawing::Kind::detections ? found.texts(drawing.x) : Names(),
+             found.numbers(drawing.order), ends[rows[i]]});
     }
-
-    std::vector<double> numbers(const std::vector<DetailColumn>& columns,
-                                const std::string& name) const {
-        const DetailColumn* column = find(columns, name);
-        if (const auto* reals = std::get_if<std::vector<double>>(column)) return *reals;
-        if (const auto* whole = std::get_if<std::vector<std::int64_t>>(column))
-            return {whole->begin(), whole->end()};
-        return {};
-    }
-
-    Names names(const std::vector<DetailColumn>& columns,
-                const std::vector<double>& otherwise) const {
-        if (const auto* texts = std::get_if<Names>(find(columns, drawing_.x))) return *texts;
-        Names digits(otherwise.size());
-        std::ranges::transform(otherwise, digits.begin(),
-                               [](double id) { return fmt::format("{:.17g}", id); });
-        return digits;
-    }
-
-    const Inquiry& inquiry_;
-    std::size_t table_;
-    const Drawing& drawing_;
-};
+    return traces;
+}
 
 stats::Estimate quartiles(std::vector<double> values) {
     const stats::Sample sample(std::move(values));
@@ -217,7 +178,7 @@ void add_drawing(const Inquiry& inquiry, std::size_t table, const Drawing& drawi
     std::vector<LinePanel> curves;
     std::vector<LinePanel> firsts;
     for (std::size_t s = 0; s < std::min(lineup.subjects.size(), most_panels); ++s) {
-        const Traces traces = TraceReader(inquiry, table, drawing).read(s, legend.size());
+        const Traces traces = read_traces(inquiry, table, drawing, s, legend.size());
         const LinePanel plain{lineup.subjects[s], drawing.x, drawing.y};
         if (detections) firsts.push_back(detection_panel(traces, plain));
         curves.push_back(detections

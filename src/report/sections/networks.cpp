@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "report/data/details.hpp"
 #include "report/figures/network.hpp"
 #include "report/figures/plots.hpp"
 #include "report/output/sheet.hpp"
@@ -10,16 +11,11 @@
 namespace sbstlab::report {
 namespace {
 
-NetworkPanel network_in(const std::vector<DetailColumn>& columns, const DetailTable& table,
-                        const Drawing& drawing) {
-    const auto column = [&](const std::string& name) -> const DetailColumn& {
-        return columns.at(std::ranges::find(table.columns, name, &DetailTable::Column::name) -
-                          table.columns.begin());
-    };
-    const auto& starts = std::get<Names>(column(drawing.x));
-    const auto& ends = std::get<Names>(column(drawing.y));
-    const auto& weights = std::get<std::vector<double>>(column(drawing.order));
-    const auto& marks = std::get<std::vector<std::int64_t>>(column("marked"));
+NetworkPanel network_in(const DetailRows& rows, const Drawing& drawing) {
+    const Names starts = rows.texts(drawing.x);
+    const Names ends = rows.texts(drawing.y);
+    const std::vector<double> weights = rows.numbers(drawing.order);
+    const std::vector<double> marks = rows.numbers("marked");
     NetworkPanel panel;
     std::map<std::string, std::size_t> positions;
     const auto position_of = [&](const std::string& name) {
@@ -52,8 +48,7 @@ void add_network(const Runs& runs, RowSpan subject, std::size_t table, const Dra
     const DetailTable& declared = runs.results().details[table];
     const auto details = runs.results().read_details(table, rows);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        if (details[i].empty()) continue;
-        NetworkPanel panel = network_in(details[i], declared, drawing);
+        NetworkPanel panel = network_in({declared, details[i]}, drawing);
         if (panel.nodes.empty()) continue;
         panel.title = runs.subject().text(rows[i]);
         Figure& figure = section.figures.emplace_back(network_figure(panel));

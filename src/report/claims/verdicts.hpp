@@ -3,28 +3,35 @@
 #include <string>
 #include <vector>
 
-#include "report/data/measure.hpp"
+#include "report/claims/cases.hpp"
 
 namespace sbstlab::report {
 
 /// One thing that must hold on one case: a pair of an ordering, a value, a range.
 struct Check {
-    /// The subject or group.
-    std::string place;
+    /// What the verdict rests on. An excess is the amount by which one gain exceeds another.
+    enum class Basis { a12, mean, gain, excess, correlation };
+
     std::string question;
+    Basis basis = Basis::a12;
+    std::string place;
     /// Of an ordering: the chance that the side claimed better is so.
     stats::Estimate a12;
     double detectable_a12 = stats::undefined;
-    double adjusted_p = stats::undefined;
-    /// The mean, or the gain of one side over the other, in the metric's units or relative.
+    /// The mean, gain, excess or coefficient. An ordering has its gain here.
     stats::Estimate amount;
     double detectable_amount = stats::undefined;
+    /// Where a test decides: its p, adjusted once the claim's other tests are known.
+    double p = stats::undefined;
+    /// The test sees a difference in the direction that is claimed.
+    bool favours = false;
+    /// Compares the checks of one claim: highest where the estimate speaks least for it.
+    double doubt = stats::undefined;
     bool capped = false;
-    /// Whether the verdict rests on the test, not on the amount.
-    bool by_order = false;
     /// False where a published number meets a substitute subject.
     bool judged = true;
     Verdict verdict = Verdict::inconclusive;
+    /// Why it is inconclusive.
     std::string remark;
 };
 
@@ -42,9 +49,8 @@ struct Judgement {
     bool withheld() const { return cases == 0 && !checks.empty(); }
 };
 
-inline constexpr std::size_t most_readings = 200;
-
 /// Under the default reading, then under each other one that is swept.
-std::vector<Judgement> judge(const Claim& claim, const Runs& runs, const Analysis& analysis);
+std::vector<Judgement> judge(const Claim& claim, const Runs& runs, const Analysis& analysis,
+                             Detections& detections);
 
 }  // namespace sbstlab::report
