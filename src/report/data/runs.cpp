@@ -143,7 +143,7 @@ Runs::Runs(const Results& results)
     for (const std::uint32_t row : all_) {
         if (groups.text(row).empty()) groups.codes[row] = own_groups + subject().codes[row];
     }
-    setting_ = settings_ignoring({});
+    setting_ = settings_ignoring({}, all_);
     if (!results.designs.empty()) all_ = Groups(all_, {&subject(), &setting_, &seed()}).examples();
 }
 
@@ -157,20 +157,19 @@ Factors Runs::named(std::string_view key) const {
     return found;
 }
 
-Factor Runs::settings_ignoring(const Factors& ignored) const {
+Factor Runs::settings_ignoring(const Factors& ignored, RowSpan rows) const {
     const auto seen = [&](const Factor* factor) {
         return std::ranges::count(ignored, factor) == 0;
     };
     const Factor& name = seen(&label()) ? label() : method();
     Factors parts{&name, &method()};
     std::ranges::copy_if(parameters_, std::back_inserter(parts), seen);
-    Rows rows(stored());
-    std::iota(rows.begin(), rows.end(), 0);
     const Groups settings(rows, parts);
 
     Factor result;
     result.name = "setting";
-    result.codes = settings.membership();
+    result.codes.resize(stored());
+    for (std::size_t i = 0; i < rows.size(); ++i) result.codes[rows[i]] = settings.membership()[i];
     result.levels.resize(settings.size());
     result.numbers.assign(settings.size(), not_applicable);
     const Groups namesakes(settings.examples(), {&name});

@@ -93,8 +93,9 @@ public:
 
     /// None, one, or the components of weights.
     Factors named(std::string_view key) const;
-    /// Like setting(), but blind to some parameters, and to the label if that is among them.
-    Factor settings_ignoring(const Factors& ignored) const;
+    /// Like setting(), but blind to some parameters, and to the label if that is among them. Its
+    /// names tell apart the settings of `rows`, and it is meaningless for other rows.
+    Factor settings_ignoring(const Factors& ignored, RowSpan rows) const;
     /// Whether a parameter has its default in this row.
     bool is_default(const Factor& parameter, std::size_t row) const;
 

@@ -46,7 +46,7 @@ std::string category_commands(std::string_view axis, const std::vector<std::stri
 /// The room that the longest of some labels needs.
 int label_width(const std::vector<std::string>& labels);
 
-/// Colour, dashes and symbol of the series with this number.
+/// Colour and dashes of the series with this number.
 std::string series_colour(std::size_t number);
 std::string series_style(std::size_t number);
 

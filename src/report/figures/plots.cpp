@@ -40,8 +40,7 @@ void draw_series(Canvas& canvas, const LinePanel& panel, const Scale& across, co
                                      colour, panel.series.size() > 6 ? 0.06 : 0.15));
             continue;
         }
-        if (panel.style != LinePanel::Style::dots)
-            canvas.layer(points, "with lines " + series_style(i));
+        canvas.layer(points, "with lines " + series_style(i));
         if (!steps) canvas.layer(points, "with points pt 7 ps 0.45 lc " + colour);
     }
 }

@@ -15,7 +15,7 @@ namespace sbstlab::report {
 using Names = std::vector<std::string>;
 
 struct LinePanel {
-    enum class Style { steps, lines, dots };
+    enum class Style { steps, lines };
     struct Point {
         double x = 0;
         /// Its interval is drawn as a band.

@@ -3,16 +3,25 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 #include <map>
+#include <numeric>
 
+#include "report/output/cells.hpp"
 #include "report/output/formats.hpp"
 #include "report/output/sheet.hpp"
 
 namespace sbstlab::report {
 namespace {
 
-constexpr std::size_t most_rows_per_float = 45;
-/// In characters. A table this wide is still legible when shrunk to the line.
-constexpr std::size_t widest_float = 150;
+/// With its caption and notes, a float then fits the page of a plain article.
+constexpr std::size_t most_lines_per_float = 36;
+/// Widths are in characters. A plain article's line holds 75, so none shrinks by more than a
+/// quarter.
+constexpr std::size_t widest_float = 100;
+/// In a paper of two columns, a wider table spans both.
+constexpr std::size_t widest_in_one_column = 64;
+/// Longer text is broken into lines. A heading may also take the width of its column.
+constexpr std::size_t longest_cell_line = 30;
+constexpr std::size_t longest_heading_line = 12;
 /// TeX keeps every macro in tables of fixed size.
 constexpr std::size_t most_macros = 100'000;
 
@@ -77,10 +86,63 @@ std::string latex_math(std::string_view text) {
     return math;
 }
 
-std::string latex_cell(const Cell& cell, bool key) {
-    if (key || std::isnan(cell.number.value)) {
-        return fmt::format(fmt::runtime(cell.bold ? "\\textbf{{{}}}" : "{}"),
-                           latex_text(cell.text));
+/// Text broken at `width`. `anchor` is the line that stands level with the row: t or b.
+std::string latex_lines(std::string_view text, std::size_t width, char anchor, char alignment) {
+    std::vector<std::string> lines = wrap(text, width);
+    for (std::string& line : lines) line = latex_text(line);
+    if (lines.size() == 1) return lines[0];
+    return fmt::format("\\begin{{tabular}}[{}]{{@{{}}{}@{{}}}}{}\\end{{tabular}}", anchor,
+                       alignment, fmt::join(lines, "\\\\"));
+}
+
+bool is_words(const Sheet& sheet, std::size_t i, std::size_t j) {
+    return sheet.is_key(j) || std::isnan(sheet.cell(i, j).number.value);
+}
+
+std::vector<std::string> cell_lines(const Sheet& sheet, std::size_t i, std::size_t j) {
+    if (is_words(sheet, i, j)) return wrap(sheet.cell(i, j).text, longest_cell_line);
+    return {full_text(sheet.cell(i, j))};
+}
+
+std::vector<std::size_t> latex_widths(const Sheet& sheet) {
+    std::vector<std::size_t> widths(sheet.columns.size());
+    for (std::size_t j = 0; j < widths.size(); ++j) {
+        const auto include = [&](const std::vector<std::string>& lines) {
+            for (const std::string& line : lines)
+                widths[j] = std::max(widths[j], display_width(line));
+        };
+        include(wrap(sheet.column(j).heading, longest_heading_line));
+        for (std::size_t i = 0; i < sheet.rows.size(); ++i) include(cell_lines(sheet, i, j));
+    }
+    sheet.fit_groups(widths, longest_cell_line);
+    return widths;
+}
+
+/// Where each float starts, and the end. They are as few as can be, and of like height.
+std::vector<std::size_t> float_starts(const Sheet& sheet) {
+    std::vector<double> above{0};
+    for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
+        std::size_t lines = 1;
+        for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
+            if (!sheet.repeats(i, j)) lines = std::max(lines, cell_lines(sheet, i, j).size());
+        }
+        above.push_back(above.back() + lines + (sheet.starts_block(i) ? 0.5 : 0));
+    }
+    const double floats = std::ceil(above.back() / most_lines_per_float);
+    std::vector<std::size_t> starts;
+    for (int part = 0; part < floats; ++part)
+        starts.push_back(std::ranges::lower_bound(above, above.back() * part / floats) -
+                         above.begin());
+    starts.push_back(sheet.rows.size());
+    starts.erase(std::ranges::unique(starts).begin(), starts.end());
+    return starts;
+}
+
+std::string latex_cell(const Sheet& sheet, std::size_t i, std::size_t j) {
+    const Cell& cell = sheet.cell(i, j);
+    if (is_words(sheet, i, j)) {
+        const std::string words = latex_lines(cell.text, longest_cell_line, 't', 'l');
+        return cell.bold ? "\\textbf{" + words + '}' : words;
     }
     std::string math = latex_math(cell.text);
     if (cell.bold) math = "\\mathbf{" + math + '}';
@@ -94,18 +156,20 @@ std::string latex_cell(const Cell& cell, bool key) {
     return '$' + math + '$';
 }
 
-std::string latex_head(const Sheet& sheet) {
+std::string latex_head(const Sheet& sheet, const std::vector<std::size_t>& widths) {
     std::string alignment;
     std::vector<std::string> headings;
     for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
         alignment += sheet.numeric(j) ? 'r' : 'l';
-        headings.push_back(latex_text(sheet.column(j).heading));
+        headings.push_back(latex_lines(sheet.column(j).heading, widths[j], 'b', alignment.back()));
     }
     std::vector<std::string> groups;
     std::string rules;
     for (const Sheet::Span& span : sheet.spans()) {
-        groups.push_back(
-            fmt::format("\\multicolumn{{{}}}{{c}}{{{}}}", span.count, latex_text(span.heading)));
+        const auto first = widths.begin() + span.first;
+        const std::size_t room = std::accumulate(first, first + span.count, 2 * (span.count - 1));
+        groups.push_back(fmt::format("\\multicolumn{{{}}}{{c}}{{{}}}", span.count,
+                                     latex_lines(span.heading, room, 'b', 'c')));
         if (span.heading.empty()) continue;
         rules += fmt::format("\\cmidrule(lr){{{}-{}}}", span.first + 1, span.first + span.count);
     }
@@ -117,22 +181,27 @@ std::string latex_head(const Sheet& sheet) {
 
 std::string latex_float(const Sheet& sheet, std::size_t part) {
     const Table& table = *sheet.table;
-    std::string tex = fmt::format("\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}{}}}\n",
-                                  latex_text(table.title), part == 0 ? "" : " (continued)");
+    const std::vector<std::size_t> widths = latex_widths(sheet);
+    const bool wide =
+        std::accumulate(widths.begin(), widths.end(), 2 * widths.size()) > widest_in_one_column;
+    const char* const environment = wide ? "table*" : "table";
+    std::string tex =
+        fmt::format("\\begin{{{}}}[htbp]\n\\centering\\small\n\\caption{{{}{}}}\n", environment,
+                    latex_text(table.title), part == 0 ? "" : " (continued)");
     if (part == 0) tex += fmt::format("\\label{{tab:{}}}\n", table.name);
     tex += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
-           latex_head(sheet);
+           latex_head(sheet, widths);
     for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
         std::vector<std::string> cells(sheet.columns.size());
         for (std::size_t j = 0; j < cells.size(); ++j) {
-            if (!sheet.repeats(i, j)) cells[j] = latex_cell(sheet.cell(i, j), sheet.is_key(j));
+            if (!sheet.repeats(i, j)) cells[j] = latex_cell(sheet, i, j);
         }
         tex += fmt::format("{}{} \\\\\n", sheet.starts_block(i) ? "\\addlinespace\n" : "",
                            fmt::join(cells, " & "));
     }
     tex += "\\bottomrule\n\\end{tabular}}\n\\par\\smallskip\\footnotesize\\raggedright\n";
     for (const std::string& note : sheet.notes) tex += latex_text(note) + '\n';
-    return tex + "\\end{table}\n";
+    return tex + fmt::format("\\end{{{}}}\n", environment);
 }
 
 void add_macros(const Table& table, std::vector<std::string>& macros) {
@@ -166,11 +235,11 @@ std::string as_latex(const Table& table) {
     const Sheet sheet(table, Reach::page);
     std::string tex = std::string("% Needs \\usepackage{booktabs,graphicx}\n") + character_macro;
     std::size_t floats = 0;
-    for (const Sheet& columns : sheet.split(sheet.widths(), widest_float)) {
-        for (std::size_t first = 0; first < sheet.rows.size(); first += most_rows_per_float) {
+    for (const Sheet& columns : sheet.split(latex_widths(sheet), widest_float)) {
+        const std::vector<std::size_t> starts = float_starts(columns);
+        for (std::size_t i = 1; i < starts.size(); ++i) {
             Sheet part = columns;
-            const auto rows = sheet.rows.begin() + first;
-            part.rows.assign(rows, rows + std::min(most_rows_per_float, sheet.rows.size() - first));
+            part.rows.assign(sheet.rows.begin() + starts[i - 1], sheet.rows.begin() + starts[i]);
             // LaTeX can hold only so many floats back.
             if (floats % 8 == 7) tex += "\\clearpage\n";
             tex += latex_float(part, floats++);
@@ -204,8 +273,8 @@ std::string as_latex(const Document& document) {
             if (figure.svg.empty()) continue;
             add(fmt::format(
                 "\\begin{{figure}}[htbp]\\centering\n\\includegraphics[width={:.2f}\\linewidth,"
-                "height=0.8\\textheight,keepaspectratio]{{figures/"
-                "{}.pdf}}\n\\caption{{{}}}\\end{{figure}}",
+                "height=0.8\\textheight,keepaspectratio]"
+                "{{figures/{}.pdf}}\n\\caption{{{}}}\\end{{figure}}",
                 std::min(1.0, figure.width / 900.0), figure.name, latex_text(figure.caption)));
         }
     }

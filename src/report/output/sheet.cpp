@@ -6,14 +6,17 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <cmath>
+#include <numeric>
+#include <sstream>
 
 #include "report/output/cells.hpp"
 
 namespace sbstlab::report {
 namespace {
 
+/// Between columns, in characters.
+constexpr std::size_t gap = 2;
 constexpr std::size_t most_terminal_rows = 100;
-
 constexpr std::size_t most_columns = 250;
 constexpr std::size_t longest_slug = 100;
 
@@ -72,7 +75,6 @@ std::vector<Sheet::Span> Sheet::spans() const {
 }
 
 std::vector<Sheet> Sheet::split(const std::vector<std::size_t>& widths, std::size_t limit) const {
-    constexpr std::size_t gap = 2;
     Sheet keys = *this;
     keys.columns.resize(table->keys);
     std::size_t keys_width = 0;
@@ -98,16 +100,13 @@ std::vector<Sheet> Sheet::split(const std::vector<std::size_t>& widths, std::siz
     return parts;
 }
 
-std::vector<std::size_t> Sheet::widths() const {
-    std::vector<std::size_t> result;
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-        std::size_t width = display_width(column(j).heading);
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            width = std::max(width, display_width(full_text(cell(i, j))));
-        }
-        result.push_back(width);
+void Sheet::fit_groups(std::vector<std::size_t>& widths, std::size_t longest_line) const {
+    for (const Span& span : spans()) {
+        const auto first = widths.begin() + span.first;
+        const std::size_t room = std::accumulate(first, first + span.count, gap * (span.count - 1));
+        const std::size_t needed = std::min(display_width(span.heading), longest_line);
+        *first += needed - std::min(room, needed);
     }
-    return result;
 }
 
 std::string full_heading(const Column& column) {
@@ -129,6 +128,20 @@ std::size_t display_width(std::string_view text) {
     // fmt pads by display width, so what it adds tells the width.
     const std::string shown = printable(text);
     return 2 * shown.size() - fmt::formatted_size("{:<{}}", shown, shown.size());
+}
+
+std::vector<std::string> wrap(std::string_view text, std::size_t width) {
+    std::vector<std::string> lines(1);
+    std::size_t used = 0;
+    std::istringstream words(printable(text));
+    for (std::string word; words >> word; used += display_width(word) + 1) {
+        if (used > 0 && used + display_width(word) > width) {
+            lines.emplace_back();
+            used = 0;
+        }
+        lines.back() += (used > 0 ? " " : "") + word;
+    }
+    return lines;
 }
 
 std::string slug(std::string_view text) {

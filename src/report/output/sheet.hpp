@@ -42,8 +42,8 @@ struct Sheet {
 
     /// Parts no wider than `limit` where possible, each with the keys.
     std::vector<Sheet> split(const std::vector<std::size_t>& widths, std::size_t limit) const;
-    /// Of each column's heading and cells, in characters.
-    std::vector<std::size_t> widths() const;
+    /// Widens columns until each group's heading fits over them.
+    void fit_groups(std::vector<std::size_t>& widths, std::size_t longest_line) const;
 };
 
 /// "group heading", for formats with one line of headings.
@@ -54,6 +54,9 @@ std::string printable(std::string_view text);
 
 /// In terminal columns, of which a Chinese character takes two.
 std::size_t display_width(std::string_view text);
+
+/// Lines of at most `width` columns, but for a word that is wider. There is always one.
+std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 /// Lower-case ASCII letters, digits, dots and hyphens, for file names and macro keys.
 std::string slug(std::string_view text);

@@ -1,6 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
-#include <sstream>
 
 #include "report/output/cells.hpp"
 #include "report/output/formats.hpp"
@@ -17,19 +18,9 @@ std::string padded(std::string_view text, std::size_t width, bool right) {
 }
 
 std::string wrapped(const std::string& lead, const std::string& text) {
-    std::string lines = lead;
-    std::size_t used = lead.size();
-    std::istringstream words(printable(text));
-    for (std::string word; words >> word; used += display_width(word)) {
-        if (used > lead.size() && used + 1 + display_width(word) > terminal_width) {
-            lines += '\n' + std::string(used = lead.size(), ' ');
-        } else if (used > lead.size()) {
-            lines += ' ';
-            ++used;
-        }
-        lines += word;
-    }
-    return lines + '\n';
+    const std::string next_line = '\n' + std::string(lead.size(), ' ');
+    return fmt::format("{}{}\n", lead,
+                       fmt::join(wrap(text, terminal_width - lead.size()), next_line));
 }
 
 /// The heading, then the cells, all of one width. Digits, marks and intervals each line up.
@@ -57,17 +48,12 @@ std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j, std:
     return texts;
 }
 
-/// Wide enough that each group's heading fits over its columns.
 std::vector<std::size_t> terminal_widths(const Sheet& sheet) {
     std::vector<std::size_t> widths(sheet.columns.size());
     for (std::size_t j = 0; j < widths.size(); ++j) {
         widths[j] = display_width(terminal_column(sheet, j, 0)[0]);
     }
-    for (const Sheet::Span& span : sheet.spans()) {
-        const auto first = widths.begin() + span.first;
-        const std::size_t room = std::accumulate(first, first + span.count, 2 * (span.count - 1));
-        *first += display_width(span.heading) - std::min(room, display_width(span.heading));
-    }
+    sheet.fit_groups(widths, std::string::npos);
     return widths;
 }
 

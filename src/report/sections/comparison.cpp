@@ -39,12 +39,11 @@ public:
             if (lineup_.subjects.size() * lineup_.contenders.size() <= most_table_cells)
                 section.tables.push_back(condensed(grid_table(scores)));
         }
-        const auto capped =
-            std::ranges::find_if(scores_, [&](const Scores& s) { return has_capped(s); });
-        if (capped != scores_.end()) section.tables.push_back(condensed(success_table(*capped)));
+        const Scores* capped = first_capped();
+        if (capped) section.tables.push_back(condensed(success_table(*capped)));
         add_effect_figure(scores_[0], section);
         for (const Scores& scores : scores_) add_boxes(scores, section);
-        if (capped != scores_.end()) add_survival_figure(*capped, section);
+        if (capped) add_survival_figure(*capped, section);
         document.sections.push_back(std::move(section));
         if (lineup_.contenders.size() > most_tiles || lineup_.subjects.size() > most_panels) {
             document.sections.back().paragraphs.emplace_back(
@@ -69,6 +68,11 @@ private:
     bool has_capped(const Scores& scores) const {
         return std::ranges::any_of(
             cells_, [&](auto at) { return !scores.of(at.subject, at.contender).capped.empty(); });
+    }
+
+    const Scores* first_capped() const {
+        const auto found = std::ranges::find_if(scores_, [&](auto& s) { return has_capped(s); });
+        return found == scores_.end() ? nullptr : &*found;
     }
 
     std::vector<Cell> keys(Position at) const {
@@ -103,8 +107,7 @@ private:
         const auto any_failed = [&](Position at) {
             return scores_[0].of(at.subject, at.contender).failed > 0;
         };
-        const auto capping =
-            std::ranges::find_if(scores_, [&](const Scores& s) { return has_capped(s); });
+        const Scores* capping = first_capped();
         Table table{
             "means",
             "Means by subject and method",
@@ -113,16 +116,15 @@ private:
              {"method"},
              {"runs"},
              {"failed", std::ranges::any_of(cells_, any_failed) ? Reach::terminal : Reach::csv},
-             {"capped", capping != scores_.end() ? Reach::terminal : Reach::csv}},
+             {"capped", capping ? Reach::terminal : Reach::csv}},
             reach_};
         for (const Scores& scores : scores_) table.columns.push_back({scores.metric().name});
         for (const Position at : cells_) {
             std::vector<Cell> cells = keys(at);
             cells.push_back(count_cell(lineup_.contenders[at.contender].rows[at.subject].size()));
             cells.push_back(count_cell(scores_[0].of(at.subject, at.contender).failed));
-            cells.push_back(count_cell(capping == scores_.end()
-                                           ? 0
-                                           : capping->of(at.subject, at.contender).capped.size()));
+            cells.push_back(
+                count_cell(capping ? capping->of(at.subject, at.contender).capped.size() : 0));
             for (const Scores& scores : scores_) cells.push_back(marked_mean(scores, at));
             table.rows.push_back({std::move(cells)});
         }
@@ -237,8 +239,7 @@ private:
         }
         table.notes.emplace_back(
             "Tests are against the baseline. The odds ratio adds a half to each count. The median "
-            "is "
-            "Kaplan and Meier's, and is missing where fewer than half of the runs succeeded.");
+            "is Kaplan and Meier's, and is missing where fewer than half of the runs succeeded.");
         return table;
     }
 

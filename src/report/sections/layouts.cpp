@@ -40,7 +40,7 @@ public:
         Factors ignored = pooled;
         std::ranges::copy_if(runs.parameters(), std::back_inserter(ignored),
                              [&](auto f) { return placed(*f); });
-        variants_ = runs.settings_ignoring(ignored);
+        variants_ = runs.settings_ignoring(ignored, rows);
         variants_.name = "method";
         if (replace_method_key(down) || replace_method_key(across) || holds(pooled, runs.method()))
             return;
@@ -245,6 +245,19 @@ private:
         return table;
     }
 
+    /// Headings name only what varies in the table, so a note says what `where` has fixed.
+    std::string fixed_parameters() const {
+        Selector fixed;
+        for (const Selector* where : {&inquiry_.analysis.where, &layout_.where}) {
+            std::ranges::copy_if(where->conditions, std::back_inserter(fixed.conditions),
+                                 [&](const Selector::Condition& condition) {
+                                     const Factors named = inquiry_.runs.named(condition.key);
+                                     return !named.empty() && is_parameter(named[0]->name);
+                                 });
+        }
+        return fixed.text();
+    }
+
     std::vector<std::string> notes() const {
         std::vector<std::string> words;
         words.reserve(layout_.statistics.size());
@@ -265,6 +278,7 @@ private:
         words.clear();
         for (const Value& name : layout_.pool) words.push_back(name.text());
         if (!words.empty()) note += ", pooled over " + listed(words);
+        if (const std::string fixed = fixed_parameters(); !fixed.empty()) note += ", at " + fixed;
         if (failed > 0) note += fmt::format(", without {} that failed", fmt::group_digits(failed));
         if (layout_.tests.empty()) return {note + '.'};
         return {note + '.', fmt::format("+ better and − worse than {} ({}).", baseline_name(),

@@ -188,8 +188,7 @@ private:
         }
         table.notes.push_back(
             fmt::format("Chosen on the first half of the seeds, by {} and then the other metrics, "
-                        "and scored on the rest. "
-                        "Ties: other settings that did as well.",
+                        "and scored on the rest. Ties: other settings that did as well.",
                         inquiry_.analysis.metrics[0].name));
         for (const SweptFactor& factor : responses_[0].sweep->factors) {
             std::vector<std::string> parts;
@@ -268,8 +267,7 @@ private:
                     : "Spread: the highest mean of a level less the lowest.");
         table.notes.emplace_back(
             "Share: of the variance of all runs, seed noise included. p: F test by seed. Both take "
-            "a count by its logarithm. The CSV "
-            "has every metric.");
+            "a count by its logarithm. The CSV has every metric.");
         return table;
     }
 

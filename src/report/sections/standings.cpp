@@ -159,8 +159,7 @@ Figure critical_difference_figure(const Standing& standing, const Lineup& lineup
     figure.name = "ranks-" + slug(metric.name);
     figure.caption = fmt::format(
         "Mean ranks by {} over {}; 1 is best. A bar joins methods that the signed-rank tests do "
-        "not "
-        "tell apart. CD is Nemenyi's critical difference.",
+        "not tell apart. CD is Nemenyi's critical difference.",
         metric.name, counted(standing.subjects, "subject"));
     return figure;
 }
