@@ -36,16 +36,23 @@ std::string read_file(const std::filesystem::path& path) {
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
     const auto folder = std::filesystem::absolute(path).parent_path();
     std::filesystem::create_directories(folder);
-    const auto draft = folder / scratch_name();
-    std::ofstream file(draft, std::ios::binary);
+    std::error_code error;
+    const auto old = std::filesystem::status(path, error);
+    // A rename would put a file in the place of a pipe, of /dev/null or of the link /dev/stdout.
+    const bool in_place =
+        is_other(old) || (exists(old) && (folder == "/dev" || folder == "/dev/fd"));
+    const auto draft = in_place ? path : folder / scratch_name();
+    std::ofstream file(draft, std::ios::binary | std::ios::app);
     file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     file.close();
-    if (!file) {
-        const int cause = errno;
-        std::filesystem::remove(draft);
-        throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+    error = file ? std::error_code() : std::error_code(errno, std::generic_category());
+    if (!in_place) {
+        std::error_code ignored;
+        if (is_regular_file(old)) permissions(draft, old.permissions(), ignored);
+        if (!error) rename(draft, path, error);
+        if (error) remove(draft, ignored);
     }
-    std::filesystem::rename(draft, path);
+    if (error) throw std::system_error(error, "cannot write " + path.string());
 }
 
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent)

@@ -1,5 +1,8 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 
@@ -84,6 +87,31 @@ TEST(Files, WhatIsWrittenIsRead) {
     write_file(folder.path() / "a/b", std::string("x\0y", 3));
     EXPECT_EQ(read_file(folder.path() / "a/b"), std::string("x\0y", 3));
     EXPECT_THROW(read_file(folder.path() / "missing"), InputError);
+}
+
+TEST(Files, AReplacedFileKeepsItsPermissions) {
+    const ScratchFolder folder;
+    const auto file = folder.path() / "private";
+    write_file(file, "old");
+    permissions(file, std::filesystem::perms::owner_all);
+    write_file(file, "new");
+    EXPECT_EQ(read_file(file), "new");
+    EXPECT_EQ(status(file).permissions(), std::filesystem::perms::owner_all);
+}
+
+TEST(Files, APipeIsWrittenToAndAFolderIsLeftAlone) {
+    const ScratchFolder folder;
+    const auto pipe = folder.path() / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    const Descriptor reader(open(pipe.c_str(), O_RDONLY | O_NONBLOCK), "pipe");
+    write_file(pipe, "x");
+    char got = 0;
+    EXPECT_EQ(read(reader.number(), &got, 1), 1);
+    EXPECT_EQ(got, 'x');
+
+    create_directory(folder.path() / "taken");
+    EXPECT_THROW(write_file(folder.path() / "taken", "x"), std::system_error);
+    EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(folder.path())), 2);
 }
 
 TEST(OnceCache, ComputesAgainOnlyWhatItForgot) {
