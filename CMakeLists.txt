@@ -16,9 +16,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS program_options)
 # Lowest layer first.
 foreach(layer core release spec store stats report runner search optimization probe instrument
               program generation suite solver regression java measure cycle cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-        add_subdirectory(src/${layer})
-    endif()
+    add_subdirectory(src/${layer})
 endforeach()
 include(cmake/install.cmake)
 

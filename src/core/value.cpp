@@ -9,6 +9,17 @@
 #include "core/text.hpp"
 
 namespace sbstlab {
+namespace {
+
+/// Leaves out a bound that is only the type's own.
+template <class Number>
+std::string allowed_range(Number min, Number max) {
+    using Type = std::numeric_limits<Number>;
+    if (max == Type::max()) return min == Type::lowest() ? "" : fmt::format(" from {} up", min);
+    return fmt::format(" from {} to {}", min, max);
+}
+
+}  // namespace
 
 struct Value::Node {
     Kind kind = Kind::empty;
@@ -39,10 +50,12 @@ Value Value::map(Location where, std::string name, std::vector<Entry> entries) {
     std::map<std::string_view, int> lines;
     for (const Entry& entry : entries) {
         const auto [first, fresh] = lines.emplace(entry.key, entry.where.line);
-        if (!fresh) {
-            throw InputError(entry.where, fmt::format("duplicate key '{}', first given on line {}",
-                                                      entry.key, first->second));
-        }
+        if (fresh) continue;
+        const int line = first->second;
+        throw InputError(
+            entry.where,
+            fmt::format("duplicate key '{}'{}", entry.key,
+                        line == 0 ? "" : fmt::format(", first given on line {}", line)));
     }
     return Value({Kind::map, std::move(where), std::move(name), {}, {}, std::move(entries)});
 }
@@ -68,15 +81,15 @@ bool Value::boolean() const {
 std::int64_t Value::integer(std::int64_t min, std::int64_t max) const {
     const auto number = parse_integer(text());
     if (number && *number >= min && *number <= max) return static_cast<std::int64_t>(*number);
-    fail(fmt::format("'{}' is {}; allowed are whole numbers from {} to {}", text(),
-                     number ? "out of range" : "not a whole number", min, max));
+    fail(fmt::format("'{}' is {}; allowed are whole numbers{}", text(),
+                     number ? "out of range" : "not a whole number", allowed_range(min, max)));
 }
 
 double Value::real(double min, double max) const {
     const auto number = parse_real(text());
     if (number && *number >= min && *number <= max) return *number;
-    fail(fmt::format("'{}' is {}; allowed are numbers from {} to {}", text(),
-                     number ? "out of range" : "not a number", min, max));
+    fail(fmt::format("'{}' is {}; allowed are numbers{}", text(),
+                     number ? "out of range" : "not a number", allowed_range(min, max)));
 }
 
 std::size_t Value::choice(const std::vector<std::string>& allowed) const {

@@ -53,11 +53,8 @@ void Progress::show(std::uint64_t finished, std::uint64_t failed) {
     std::string text = fmt::format("{}% {}/{}", static_cast<int>(100 * share),
                                    show_count(before_ + finished), show_count(total));
     if (failed > 0) text += fmt::format(", {} failed", show_count(failed));
-    if (finished > 0) {
-        const double rate = static_cast<double>(finished) / elapsed;
-        text += fmt::format(", {:.{}f} runs/s, ETA {}", rate, rate < 100 ? 2 : 0,
-                            show_duration(static_cast<double>(pending_ - finished) / rate));
-    }
+    if (finished > 0)
+        text += ", " + show_pace(static_cast<double>(finished) / elapsed, pending_ - finished);
     bar_shown_ = on_terminal_;
     // Unlike fmt::print, this does not throw when the log's disk is full.
     std::fputs((on_terminal_ ? "\r" + with_bar(text, share) + "\033[K" : text + "\n").c_str(),

@@ -1,15 +1,14 @@
 #include "runner/provenance.hpp"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 #include <gnu/libc-version.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <ctime>
 #include <fstream>
 
+#include "runner/shell.hpp"
 #include "store/journal.hpp"
 
 namespace sbstlab {
@@ -31,16 +30,6 @@ std::vector<std::string> command_words() {
     return words;
 }
 
-std::string shell_word(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("_-+=:,./@%").find(letter) != -1UL;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-    return quoted + "'";
-}
-
 }  // namespace
 
 std::string_view version() { return SBSTLAB_VERSION; }
@@ -49,7 +38,7 @@ Provenance describe_process(const World& world, int threads) {
     utsname system{};
     uname(&system);
     Provenance process{
-        {"started", utc_now("%FT%TZ")},
+        {"started", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
         {"command", shell_line(command_words())},
         {"version", std::string(version())},
         {"compiler", __VERSION__},
@@ -67,20 +56,6 @@ Provenance describe_process(const World& world, int threads) {
     }
     std::erase_if(process, [](const auto& fact) { return fact.second.empty(); });
     return process;
-}
-
-std::string shell_line(const std::vector<std::string>& words) {
-    std::string line;
-    for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
-    return line;
-}
-
-std::string utc_now(const char* format) {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    std::array<char, 64> text{};
-    std::strftime(text.data(), text.size(), format, gmtime_r(&now, &parts));
-    return text.data();
 }
 
 }  // namespace sbstlab

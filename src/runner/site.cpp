@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "runner/provenance.hpp"
+#include "runner/shell.hpp"
 #include "spec/quantity.hpp"
 
 namespace sbstlab {
@@ -113,6 +113,7 @@ std::vector<std::string> all_directives(const Site& site, const Submission& subm
 }
 
 std::string launcher_line(const Site& site) {
+    if (site.launcher == Site::Launcher::array) return "";
     std::vector<std::string> words;
     if (site.launcher == Site::Launcher::srun) {
         words = {"srun", "--mpi=pmix", "--kill-on-bad-exit=1"};
@@ -120,12 +121,12 @@ std::string launcher_line(const Site& site) {
         if (site.threads_per_rank) {
             words.push_back(fmt::format("--cpus-per-task={}", *site.threads_per_rank));
         }
-    } else if (site.launcher == Site::Launcher::mpirun) {
+    } else {
         words = {"mpirun", "--bind-to", "none", "--map-by",
                  fmt::format("ppr:{}:node", site.ranks_per_node)};
     }
     words.insert(words.end(), site.launcher_options.begin(), site.launcher_options.end());
-    return words.empty() ? "" : "    " + shell_line(words) + " \\\n";
+    return "    " + shell_line(words) + " \\\n";
 }
 
 }  // namespace
@@ -192,8 +193,8 @@ results={}
 exec "$job/bin/sbstlab" supervise "$results" -- \
 {}    "$job/bin/sbstlab" run "$job/spec.yaml" --typed "$job/typed.yaml" --out "$results"{}
 )",
-                                shell_line({submission.job_folder}),
-                                shell_line({submission.result_folder}), launcher_line(site),
+                                shell_word(submission.job_folder.string()),
+                                shell_word(submission.result_folder.string()), launcher_line(site),
                                 options.empty() ? "" : " \\\n    " + options);
 }
 

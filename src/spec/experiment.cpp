@@ -21,6 +21,12 @@ constexpr double most_runs = 1e15;
 /// Entries that share a label are searched this far for a setting that they also share.
 constexpr std::uint64_t settings_compared = 100'000;
 
+/// "on line 7", or "in --set subjects=[a]".
+std::string place_of(const Value& value) {
+    const auto& [file, line] = value.location();
+    return line == 0 ? "in " + file : fmt::format("on line {}", line);
+}
+
 Seeds read_seeds(const Value& value) {
     if (value.is_map()) {
         value.allow_keys({"from", "to"});
@@ -117,17 +123,18 @@ private:
         const Study& study = *experiment_.study;
         SubjectEntry entry = read_subject_entry(study, item, base_, environment_);
         const auto [known, fresh] = subject_named_.emplace(entry.name, subject_named_.size());
+        const auto group = entry.item.find("group");
         if (fresh) {
-            const auto group = entry.item.find("group");
             plan_.outline.subjects.push_back({entry.name, group ? group->text() : ""});
             experiment_.subjects.push_back(std::move(entry));
         } else if (const SubjectEntry& first = experiment_.subjects[known->second];
                    first.folder != entry.folder ||
+                   (group && group->text() != plan_.outline.subjects[known->second].group) ||
                    subject_keys_digest(study, first) != subject_keys_digest(study, entry)) {
             item.fail(
-                fmt::format("the subject on line {} is also called '{}'; give one another "
-                            "name, as in {{path: ..., name: ...}}",
-                            first.item.location().line, entry.name));
+                fmt::format("another subject {} is also called '{}'; give one another name, as in "
+                            "{{path: ..., name: ...}}",
+                            place_of(first.item), entry.name));
         }
         return known->second;
     }
@@ -198,9 +205,9 @@ private:
     void compare_settings(const std::vector<const Plan::Block*>& blocks) const {
         const auto clash = [&](std::size_t first, std::size_t second, std::string_view what) {
             items_[second].fail(
-                fmt::format("the entry on line {} has the same label, '{}', and {}; change one, or "
+                fmt::format("the entry {} has the same label, '{}', and {}; change one, or "
                             "give it a label of its own",
-                            items_[first].location().line, items_[first].at("label").text(), what));
+                            place_of(items_[first]), items_[first].at("label").text(), what));
         };
         std::map<Digest, std::size_t> entry_with;
         PlanCursor cursor(plan_);

@@ -69,6 +69,11 @@ std::string show_duration(double seconds) {
     return fmt::format("{} d {} h", whole / 86400, whole / 3600 % 24);
 }
 
+std::string show_pace(double runs_per_second, std::uint64_t pending) {
+    return fmt::format("{:.{}f} runs/s, ETA {}", runs_per_second, runs_per_second < 100 ? 2 : 0,
+                       show_duration(static_cast<double>(pending) / runs_per_second));
+}
+
 std::string show_count(std::uint64_t count, std::string_view noun) {
     const std::string digits = fmt::format("{}", fmt::group_digits(count));
     return noun.empty() ? digits : fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");

@@ -4,7 +4,7 @@
 
 #include "core/process.hpp"
 #include "runner/estimate.hpp"
-#include "runner/provenance.hpp"
+#include "runner/shell.hpp"
 #include "spec/document.hpp"
 
 namespace sbstlab {
@@ -44,6 +44,11 @@ TEST(Site, WritesTheProfileIntoTheScript) {
         EXPECT_THAT(script, HasSubstr(line));
     }
     EXPECT_THAT(script, Not(HasSubstr("--exclusive")));
+}
+
+TEST(Site, AnArrayHasNoLauncherToTakeOptions) {
+    const Site site = site_from("{launcher: array, launcher_options: --mpi=pmix_v3}");
+    EXPECT_THAT(job_script(site, {"name", "/r/jobs/1", "/r"}), Not(HasSubstr("pmix")));
 }
 
 TEST(Site, RefusesLineBreaksThatWouldBecomeCommands) {

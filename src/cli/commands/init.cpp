@@ -9,7 +9,7 @@
 #include "program/builder.hpp"
 #include "program/inputs.hpp"
 #include "runner/log.hpp"
-#include "runner/provenance.hpp"
+#include "runner/shell.hpp"
 #include "spec/document.hpp"
 #include "spec/schema.hpp"
 

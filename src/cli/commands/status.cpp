@@ -23,10 +23,8 @@ std::string describe_state(const Catalog& catalog, std::uint64_t pending) {
     }
     if (pending == 0 && catalog.is_merged()) return "complete";
     if (live == 0) return pending == 0 ? "results.h5 is not written yet" : "not running";
-    std::string text = "running on " + show_count(live, "rank");
-    if (rate == 0) return text;
-    return text + fmt::format(", {:.{}f} runs/s, ETA {}", rate, rate < 100 ? 2 : 0,
-                              show_duration(static_cast<double>(pending) / rate));
+    return "running on " + show_count(live, "rank") +
+           (rate == 0 ? "" : ", " + show_pace(rate, pending));
 }
 
 std::string describe_failures(const Catalog& catalog) {

@@ -1,9 +1,11 @@
+#include <fmt/chrono.h>
+
 #include <algorithm>
 
 #include "cli/experiment.hpp"
 #include "core/files.hpp"
 #include "runner/log.hpp"
-#include "runner/provenance.hpp"
+#include "runner/shell.hpp"
 #include "runner/site.hpp"
 #include "runner/slurm.hpp"
 #include "spec/document.hpp"
@@ -52,7 +54,8 @@ Site read_site_options(const Arguments& arguments) {
 std::filesystem::path make_job_folder(const ResultFolder& folder) try {
     create_directories(folder.jobs());
     for (int number = 1;; ++number) {
-        const auto path = folder.jobs() / fmt::format("{}-{:02}", utc_now("%Y%m%d-%H%M%S"), number);
+        const auto path = folder.jobs() / fmt::format("{:%Y%m%d-%H%M%S}-{:02}",
+                                                      fmt::gmtime(std::time(nullptr)), number);
         if (create_directory(path)) return canonical(path);
     }
 } catch (const std::system_error& error) {
