@@ -68,8 +68,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
     "Experiments on regression testing and search-based test generation")
 # Debian wants a name and an address. The domain .invalid is reserved, and reaches nobody.
-set(CPACK_PACKAGE_CONTACT "The sbstlab authors <sbstlab@maintainer.invalid>"
-    CACHE STRING "The maintainer of the Debian package")
+set(CPACK_PACKAGE_CONTACT "The sbstlab authors <sbstlab@maintainer.invalid>")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

@@ -49,6 +49,7 @@ def run_and_export(program, spec, *options):
         (HEAD.replace("plain", "./broken"), ["spec.yaml:2: the subject is broken"]),
         (HEAD.replace("plain", "plain, plain"), ["spec.yaml:2:", "listed twice"]),
         (HEAD.replace("plain", "plain, {path: ./broken, name: plain}"), ["also called 'plain'"]),
+        (HEAD + "    subjects: {path: plain, group: g}", ["on line 2 is also called 'plain'"]),
         (HEAD.replace("study", "stdy"), ["spec.yaml:1:", "did you mean 'study'?"]),
         (HEAD.replace("subjects: [plain]\n", ""), ["spec.yaml:1: the key 'subjects' is missing"]),
         ("", ["spec.yaml: a spec is a YAML map"]),
@@ -68,6 +69,10 @@ def test_a_wrong_spec_is_refused_before_any_run(synthetic, tmp_path, text, expec
     ("words", "expected"),
     [
         (["rnu"], "did you mean 'run'?"),
+        (
+            ["plan", "spec.yaml", "--set", "subjects=[plain, {path: ., name: plain}]"],
+            "another subject in --set subjects=",
+        ),
         (["run"], "SPEC is missing"),
         (["plan", "absent.yaml"], "absent.yaml: cannot read the file"),
         (["run", "spec.yaml", "--thread", "2"], "did you mean '--threads'?"),

@@ -214,6 +214,37 @@ def test_latex_compiles(sbstlab, odd_report):
 
 
 @pytest.mark.slow
+def test_long_names_leave_a_table_readable(synthetic):
+    notes = [f"a-rather-long-value-{number}" for number in range(3)]
+    method = {"method": "work", "note": notes, "x": [0.125, 0.375], "n": [1, 2], "rows": [0, 1]}
+    tables = [
+        {"name": "across", "rows": "subject", "columns": "label"},
+        {"name": "down", "rows": "label", "test": "z"},
+        {
+            "name": "one",
+            "where": {"note": notes[0], "x": 0.125, "n": 1, "rows": 0},
+            "rows": "label",
+        },
+    ]
+    spec = {"study": "synthetic", "subjects": ["plain"], "seeds": 4, "methods": [method]}
+    run(synthetic, spec | {"analysis": {"metrics": "value", "tables": tables}})
+    assert table(synthetic, "one")[0]["method"] == "work"
+
+    folder = synthetic.folder / "out/report"
+    assert "x=0.125" in (folder / "tables/one.tex").read_text()
+    # In place of scaling a table, this notes its width.
+    (folder / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+        r"\newcommand\resizebox[3]{\sbox0{#3}\typeout{WIDTH \the\wd0}\usebox0}"
+        r"\input{tables/across}\input{tables/down}\input{tables/down-tests-value}\end{document}"
+    )
+    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    log = subprocess.check_output(latex, cwd=folder, errors="replace")
+    assert max(map(float, re.findall(r"WIDTH ([\d.]+)pt", log))) < 345 / 0.65
+    assert "Float too large" not in log
+
+
+@pytest.mark.slow
 def test_the_page_loads_on_its_own_in_chromium(odd_report, tmp_path):
     page = (odd_report / "index.html").read_text()
     assert not re.search(r'(src|href)="?(https?:)?//', page)

@@ -32,9 +32,9 @@ std::filesystem::path find_profile(const std::string& name) {
 Site read_site_options(const Arguments& arguments) {
     const char* const usual = std::getenv("SBSTLAB_PROFILE");
     const auto named = arguments.find("profile");
-    Value profile = read_document(find_profile(named              ? named->text()
-                                               : usual != nullptr ? usual
-                                                                  : "default"));
+    Value profile = read_document(find_profile(named                             ? named->text()
+                                               : usual != nullptr && *usual != 0 ? usual
+                                                                                 : "default"));
     if (profile.is_empty()) profile = Value::map(profile.location(), "", {});
     for (const auto& [option, key] : {std::pair{"nodes", "nodes"},
                                       {"time", "time"},

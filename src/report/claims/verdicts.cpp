@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "report/claims/amounts.hpp"
 #include "report/data/sweep.hpp"
@@ -286,8 +287,11 @@ std::vector<Judgement> judge(const Claim& claim, const Runs& runs, const Analysi
     in_parallel(readings.size(), [&](std::size_t r) {
         Judgement& result = judgements[r];
         result.reading = describe(readings[r].parameters, readings[r].row);
+        Cases::Sides sides;
+        std::optional<std::size_t> pool;
         for (const Cases::Case& one : cases.all()) {
-            const auto [rows, obstacle] = cases.sides(one, readings[r]);
+            if (std::exchange(pool, one.pool) != one.pool) sides = cases.sides(one, readings[r]);
+            const auto& [rows, obstacle] = sides;
             const Examination examination(claim, analysis.rules, cases, one, rows, detections);
             for (std::size_t i = 0; i < claim.checks_per_case(); ++i) {
                 Check& check = result.checks.emplace_back(examination.check(i));

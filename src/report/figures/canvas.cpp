@@ -137,9 +137,7 @@ std::string category_commands(std::string_view axis, const std::vector<std::stri
 }
 
 int label_width(const std::vector<std::string>& labels) {
-    std::size_t longest = 0;
-    for (const std::string& label : labels) longest = std::max(longest, display_width(label));
-    return static_cast<int>(std::min(longest, longest_label)) * letter_width;
+    return static_cast<int>(std::min(widest(labels), longest_label)) * letter_width;
 }
 
 std::string series_colour(std::size_t number) {

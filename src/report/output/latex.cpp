@@ -3,7 +3,6 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "report/output/cells.hpp"
 #include "report/output/formats.hpp"
@@ -14,11 +13,11 @@ namespace {
 
 /// With its caption and notes, a float then fits the page of a plain article.
 constexpr std::size_t most_lines_per_float = 36;
-/// Widths are in characters. A plain article's line holds 75, so none shrinks by more than a
-/// quarter.
-constexpr std::size_t widest_float = 100;
+/// Widths are in characters. This is a page of two columns, and shrinks by a third in a plain
+/// article.
+constexpr std::size_t widest_float = 112;
 /// In a paper of two columns, a wider table spans both.
-constexpr std::size_t widest_in_one_column = 64;
+constexpr std::size_t widest_in_one_column = 70;
 /// Longer text is broken into lines. A heading may also take the width of its column.
 constexpr std::size_t longest_cell_line = 30;
 constexpr std::size_t longest_heading_line = 12;
@@ -107,12 +106,9 @@ std::vector<std::string> cell_lines(const Sheet& sheet, std::size_t i, std::size
 std::vector<std::size_t> latex_widths(const Sheet& sheet) {
     std::vector<std::size_t> widths(sheet.columns.size());
     for (std::size_t j = 0; j < widths.size(); ++j) {
-        const auto include = [&](const std::vector<std::string>& lines) {
-            for (const std::string& line : lines)
-                widths[j] = std::max(widths[j], display_width(line));
-        };
-        include(wrap(sheet.column(j).heading, longest_heading_line));
-        for (std::size_t i = 0; i < sheet.rows.size(); ++i) include(cell_lines(sheet, i, j));
+        widths[j] = widest(wrap(sheet.column(j).heading, longest_heading_line));
+        for (std::size_t i = 0; i < sheet.rows.size(); ++i)
+            widths[j] = std::max(widths[j], widest(cell_lines(sheet, i, j)));
     }
     sheet.fit_groups(widths, longest_cell_line);
     return widths;
@@ -156,7 +152,8 @@ std::string latex_cell(const Sheet& sheet, std::size_t i, std::size_t j) {
     return '$' + math + '$';
 }
 
-std::string latex_head(const Sheet& sheet, const std::vector<std::size_t>& widths) {
+std::string latex_head(const Sheet& sheet) {
+    const std::vector<std::size_t> widths = latex_widths(sheet);
     std::string alignment;
     std::vector<std::string> headings;
     for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
@@ -166,8 +163,7 @@ std::string latex_head(const Sheet& sheet, const std::vector<std::size_t>& width
     std::vector<std::string> groups;
     std::string rules;
     for (const Sheet::Span& span : sheet.spans()) {
-        const auto first = widths.begin() + span.first;
-        const std::size_t room = std::accumulate(first, first + span.count, 2 * (span.count - 1));
+        const std::size_t room = room_of(std::span(widths).subspan(span.first, span.count));
         groups.push_back(fmt::format("\\multicolumn{{{}}}{{c}}{{{}}}", span.count,
                                      latex_lines(span.heading, room, 'b', 'c')));
         if (span.heading.empty()) continue;
@@ -179,18 +175,16 @@ std::string latex_head(const Sheet& sheet, const std::vector<std::size_t>& width
         alignment, rules, fmt::join(headings, " & "));
 }
 
-std::string latex_float(const Sheet& sheet, std::size_t part) {
+std::string latex_float(const Sheet& sheet, std::string_view environment, bool continued) {
     const Table& table = *sheet.table;
-    const std::vector<std::size_t> widths = latex_widths(sheet);
-    const bool wide =
-        std::accumulate(widths.begin(), widths.end(), 2 * widths.size()) > widest_in_one_column;
-    const char* const environment = wide ? "table*" : "table";
-    std::string tex =
-        fmt::format("\\begin{{{}}}[htbp]\n\\centering\\small\n\\caption{{{}{}}}\n", environment,
-                    latex_text(table.title), part == 0 ? "" : " (continued)");
-    if (part == 0) tex += fmt::format("\\label{{tab:{}}}\n", table.name);
+    std::string tex = fmt::format("\\begin{{{}}}[htbp]\n\\centering\\small\n", environment);
+    tex += continued ? fmt::format("\\addtocounter{{table}}{{-1}}\\caption[]{{{} (continued)}}",
+                                   latex_text(table.title))
+                     : fmt::format("\\caption{{{}}}\\label{{tab:{}}}", latex_text(table.title),
+                                   table.name);
+    tex += "\\smallskip\n";
     tex += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n" +
-           latex_head(sheet, widths);
+           latex_head(sheet);
     for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
         std::vector<std::string> cells(sheet.columns.size());
         for (std::size_t j = 0; j < cells.size(); ++j) {
@@ -234,15 +228,17 @@ void add_macros(const Table& table, std::vector<std::string>& macros) {
 std::string as_latex(const Table& table) {
     const Sheet sheet(table, Reach::page);
     std::string tex = std::string("% Needs \\usepackage{booktabs,graphicx}\n") + character_macro;
+    const std::vector<std::size_t> widths = latex_widths(sheet);
+    const bool wide = room_of(widths) > widest_in_one_column;
     std::size_t floats = 0;
-    for (const Sheet& columns : sheet.split(latex_widths(sheet), widest_float)) {
+    for (const Sheet& columns : sheet.split(widths, widest_float)) {
         const std::vector<std::size_t> starts = float_starts(columns);
         for (std::size_t i = 1; i < starts.size(); ++i) {
             Sheet part = columns;
             part.rows.assign(sheet.rows.begin() + starts[i - 1], sheet.rows.begin() + starts[i]);
             // LaTeX can hold only so many floats back.
             if (floats % 8 == 7) tex += "\\clearpage\n";
-            tex += latex_float(part, floats++);
+            tex += latex_float(part, wide ? "table*" : "table", floats++ > 0);
         }
     }
     return tex;

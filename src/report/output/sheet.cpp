@@ -102,10 +102,9 @@ std::vector<Sheet> Sheet::split(const std::vector<std::size_t>& widths, std::siz
 
 void Sheet::fit_groups(std::vector<std::size_t>& widths, std::size_t longest_line) const {
     for (const Span& span : spans()) {
-        const auto first = widths.begin() + span.first;
-        const std::size_t room = std::accumulate(first, first + span.count, gap * (span.count - 1));
+        const std::size_t room = room_of(std::span(widths).subspan(span.first, span.count));
         const std::size_t needed = std::min(display_width(span.heading), longest_line);
-        *first += needed - std::min(room, needed);
+        widths[span.first] += needed - std::min(room, needed);
     }
 }
 
@@ -128,6 +127,16 @@ std::size_t display_width(std::string_view text) {
     // fmt pads by display width, so what it adds tells the width.
     const std::string shown = printable(text);
     return 2 * shown.size() - fmt::formatted_size("{:<{}}", shown, shown.size());
+}
+
+std::size_t widest(const std::vector<std::string>& texts) {
+    std::size_t width = 0;
+    for (const std::string& text : texts) width = std::max(width, display_width(text));
+    return width;
+}
+
+std::size_t room_of(std::span<const std::size_t> widths) {
+    return std::accumulate(widths.begin(), widths.end(), gap * widths.size()) - gap;
 }
 
 std::vector<std::string> wrap(std::string_view text, std::size_t width) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,6 +55,11 @@ std::string printable(std::string_view text);
 
 /// In terminal columns, of which a Chinese character takes two.
 std::size_t display_width(std::string_view text);
+
+std::size_t widest(const std::vector<std::string>& texts);
+
+/// What columns of these widths take, with the gaps between them.
+std::size_t room_of(std::span<const std::size_t> widths);
 
 /// Lines of at most `width` columns, but for a word that is wider. There is always one.
 std::vector<std::string> wrap(std::string_view text, std::size_t width);

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "report/output/cells.hpp"
 #include "report/output/formats.hpp"
@@ -11,6 +10,8 @@ namespace sbstlab::report {
 namespace {
 
 constexpr std::size_t terminal_width = 120;
+/// A longer heading is broken into lines, unless its cells are as wide.
+constexpr std::size_t longest_terminal_heading = 26;
 
 std::string padded(std::string_view text, std::size_t width, bool right) {
     const std::string blanks(width - std::min(width, display_width(text)), ' ');
@@ -23,8 +24,8 @@ std::string wrapped(const std::string& lead, const std::string& text) {
                        fmt::join(wrap(text, terminal_width - lead.size()), next_line));
 }
 
-/// The heading, then the cells, all of one width. Digits, marks and intervals each line up.
-std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j, std::size_t least) {
+/// The cells. Digits, marks and intervals each line up.
+std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j) {
     const auto marks = [](const Cell& cell) { return (cell.capped ? "†" : "") + cell.mark; };
     const bool numeric = sheet.numeric(j);
     std::size_t marks_width = 0;
@@ -35,7 +36,7 @@ std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j, std:
         if (cell.interval.empty()) continue;
         interval_width = std::max(interval_width, 1 + display_width(cell.interval));
     }
-    std::vector<std::string> texts{sheet.column(j).heading};
+    std::vector<std::string> texts;
     for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
         const Cell& cell = sheet.cell(i, j);
         texts.push_back(numeric ? cell.text + padded(marks(cell), marks_width, false) +
@@ -43,15 +44,14 @@ std::vector<std::string> terminal_column(const Sheet& sheet, std::size_t j, std:
                         : sheet.repeats(i, j) ? ""
                                               : full_text(cell));
     }
-    for (const std::string& text : texts) least = std::max(least, display_width(text));
-    for (std::string& text : texts) text = padded(text, least, numeric);
     return texts;
 }
 
 std::vector<std::size_t> terminal_widths(const Sheet& sheet) {
     std::vector<std::size_t> widths(sheet.columns.size());
     for (std::size_t j = 0; j < widths.size(); ++j) {
-        widths[j] = display_width(terminal_column(sheet, j, 0)[0]);
+        widths[j] = std::max(widest(terminal_column(sheet, j)),
+                             widest(wrap(sheet.column(j).heading, longest_terminal_heading)));
     }
     sheet.fit_groups(widths, std::string::npos);
     return widths;
@@ -59,17 +59,25 @@ std::vector<std::size_t> terminal_widths(const Sheet& sheet) {
 
 std::string terminal_grid(const Sheet& sheet) {
     const std::vector<std::size_t> widths = terminal_widths(sheet);
-    std::vector<std::string> lines(sheet.rows.size() + 2);
+    std::vector<std::vector<std::string>> columns;
+    std::size_t height = 0;
     for (std::size_t j = 0; j < widths.size(); ++j) {
-        std::vector<std::string> texts = terminal_column(sheet, j, widths[j]);
-        texts.insert(texts.begin() + 1, std::string(widths[j], '-'));
-        for (std::size_t i = 0; i < lines.size(); ++i) lines[i] += texts[i] + "  ";
+        auto& texts = columns.emplace_back(wrap(sheet.column(j).heading, widths[j]));
+        texts.emplace_back(widths[j], '-');
+        std::ranges::move(terminal_column(sheet, j), std::back_inserter(texts));
+        height = std::max(height, texts.size());
+    }
+    std::vector<std::string> lines(height);
+    for (std::size_t j = 0; j < widths.size(); ++j) {
+        columns[j].insert(columns[j].begin(), height - columns[j].size(), "");
+        const bool numeric = sheet.numeric(j);
+        for (std::size_t i = 0; i < height; ++i)
+            lines[i] += padded(columns[j][i], widths[j], numeric) + "  ";
     }
     std::string groups;
     for (const Sheet::Span& span : sheet.spans()) {
-        const auto first = widths.begin() + span.first;
-        groups +=
-            padded(span.heading, std::accumulate(first, first + span.count, 2 * span.count), false);
+        const std::size_t room = room_of(std::span(widths).subspan(span.first, span.count));
+        groups += padded(span.heading, room, false) + "  ";
     }
     if (!groups.empty()) lines.insert(lines.begin(), groups);
     std::string text;

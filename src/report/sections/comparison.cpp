@@ -16,6 +16,17 @@ namespace {
 constexpr std::size_t most_boxes = 30;
 constexpr std::size_t most_tiles = 17;
 
+std::vector<LinePanel::Point> success_curve(const Measured& measured, double start) {
+    if (measured.sample.empty()) return {};
+    const auto steps = stats::kaplan_meier(measured.durations());
+    std::vector<LinePanel::Point> points{{start, {0}}};
+    for (std::size_t i = 0; i < steps.size(); i += steps.size() / 100 + 1)
+        points.push_back({steps[i].time, {1 - steps[i].surviving}});
+    points.push_back(
+        {measured.sample.quantile(1), {steps.empty() ? 0 : 1 - steps.back().surviving}});
+    return points;
+}
+
 class ComparisonWriter {
 public:
     explicit ComparisonWriter(const Inquiry& inquiry) : inquiry_(inquiry), lineup_(inquiry.lineup) {
@@ -289,22 +300,14 @@ private:
         const Names names = contender_names(most_series);
         const Metric& metric = scores.metric();
         std::vector<LinePanel> panels;
-        for (std::size_t s = 0; s < lineup_.subjects.size(); ++s) {
+        for (std::size_t s = 0; s < std::min(lineup_.subjects.size(), most_panels); ++s) {
             panels.push_back({lineup_.subjects[s], metric.name, "share " + metric.censored_unless});
             panels.back().spanned = {0, 1};
-            for (std::size_t c = 0; c < names.size(); ++c) {
-                const Measured& measured = scores.of(s, c);
-                auto& points = panels.back().series.emplace_back();
-                if (measured.sample.empty() || s >= most_panels) continue;
-                const auto steps = stats::kaplan_meier(measured.durations());
-                points.push_back(
-                    {steps.empty() ? measured.sample.quantile(1) / 2 : steps[0].time, {0}});
-                for (std::size_t i = 0; i < steps.size(); i += steps.size() / 100 + 1) {
-                    points.push_back({steps[i].time, {1 - steps[i].surviving}});
-                }
-                points.push_back({measured.sample.quantile(1),
-                                  {steps.empty() ? 0 : 1 - steps.back().surviving}});
-            }
+            double first = HUGE_VAL;
+            for (std::size_t c = 0; c < names.size(); ++c)
+                first = std::fmin(first, scores.of(s, c).sample.quantile(0));
+            for (std::size_t c = 0; c < names.size(); ++c)
+                panels.back().series.push_back(success_curve(scores.of(s, c), first / 2));
         }
         add_figures(section, "success",
                     fmt::format("The share of runs {} against {} (Kaplan-Meier).",

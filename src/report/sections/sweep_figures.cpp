@@ -68,8 +68,9 @@ SweptFactor component_factor(const Sweep& sweep, const Factor& column) {
             groups.examples()};
 }
 
-HeatPanel pair_panel(const Response& response, const SweptFactor& across, const SweptFactor& down) {
-    HeatPanel panel{fmt::format("{}: {}{}", response.sweep->subject, response.metric->name,
+HeatPanel pair_panel(const Response& response, const SweptFactor& across, const SweptFactor& down,
+                     double alpha) {
+    HeatPanel panel{fmt::format("{}: {}{}", response.title(alpha), response.metric->name,
                                 response.capped ? " †" : ""),
                     across.name, down.name};
     stats::Levels pairs{across.levels.of, across.levels.count * down.levels.count};
@@ -116,7 +117,7 @@ struct SweepPanels {
             for (std::size_t i = 0; i < j; ++i) {
                 if (plain[i]->levels.count * plain[j]->levels.count > most_drawn_levels) continue;
                 pairs[plain[i]->name + " and " + plain[j]->name].push_back(
-                    pair_panel(response, *plain[i], *plain[j]));
+                    pair_panel(response, *plain[i], *plain[j], alpha));
             }
         }
     }
