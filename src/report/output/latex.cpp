@@ -114,6 +114,18 @@ std::vector<std::size_t> latex_widths(const Sheet& sheet) {
     return widths;
 }
 
+/// As few parts as fit, and of like width, so that no column stands alone.
+std::vector<Sheet> even_parts(const Sheet& sheet, const std::vector<std::size_t>& widths) {
+    std::vector<Sheet> parts = sheet.split(widths, widest_float);
+    for (std::size_t limit = widest_float; parts.size() > 1 && limit > widest_float / 2;
+         limit -= 4) {
+        std::vector<Sheet> narrower = sheet.split(widths, limit);
+        if (narrower.size() > parts.size()) break;
+        parts = std::move(narrower);
+    }
+    return parts;
+}
+
 /// Where each float starts, and the end. They are as few as can be, and of like height.
 std::vector<std::size_t> float_starts(const Sheet& sheet) {
     std::vector<double> above{0};
@@ -126,6 +138,7 @@ std::vector<std::size_t> float_starts(const Sheet& sheet) {
     }
     const double floats = std::ceil(above.back() / most_lines_per_float);
     std::vector<std::size_t> starts;
+    starts.reserve(above.size());
     for (int part = 0; part < floats; ++part)
         starts.push_back(std::ranges::lower_bound(above, above.back() * part / floats) -
                          above.begin());
@@ -231,7 +244,7 @@ std::string as_latex(const Table& table) {
     const std::vector<std::size_t> widths = latex_widths(sheet);
     const bool wide = room_of(widths) > widest_in_one_column;
     std::size_t floats = 0;
-    for (const Sheet& columns : sheet.split(widths, widest_float)) {
+    for (const Sheet& columns : even_parts(sheet, widths)) {
         const std::vector<std::size_t> starts = float_starts(columns);
         for (std::size_t i = 1; i < starts.size(); ++i) {
             Sheet part = columns;
