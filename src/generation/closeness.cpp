@@ -4,9 +4,7 @@
 #include <bit>
 
 #include "probe/batch.h"
-
-// Every clone does the same operations in the same order, so all give the same bits.
-#define FOR_EACH_CPU [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
+#include "search/portable_math.hpp"
 
 namespace sbstlab::generation {
 namespace {
@@ -32,7 +30,7 @@ inline double share_of(std::uint64_t miss, std::int64_t farthest, double per_lev
 inline double decay(double distance) {
     constexpr double halvings_per_unit = 0.0014419741739063218;
     constexpr double ln2 = 0.6931471805599453;
-    constexpr double rounder = 0x1.8p52;
+    using portable::rounder;
     const double halvings = distance * halvings_per_unit;
     const double whole = halvings + rounder;
     const double x = ((whole - rounder) - halvings) * ln2;
@@ -66,15 +64,16 @@ template <class Normalised>
 
 }  // namespace
 
-FOR_EACH_CPU void matched_shares(std::span<const std::uint64_t> misses, int farthest_level,
-                                 std::span<double> shares) {
+SBSTLAB_VECTORISED void matched_shares(std::span<const std::uint64_t> misses, int farthest_level,
+                                       std::span<double> shares) {
     const double per_level = 1 / static_cast<double>(farthest_level);
     for (std::size_t i = 0; i < misses.size(); ++i)
         shares[i] = share_of(misses[i], farthest_level, per_level);
 }
 
-FOR_EACH_CPU void approach_fitness(std::span<const std::uint64_t> misses, int farthest_level,
-                                   const ApproachOptions& options, std::span<double> fitness) {
+SBSTLAB_VECTORISED void approach_fitness(std::span<const std::uint64_t> misses, int farthest_level,
+                                         const ApproachOptions& options,
+                                         std::span<double> fitness) {
     const double weight = options.distance_weight == DistanceWeight::whole
                               ? 1
                               : 1 / static_cast<double>(farthest_level);

@@ -4,53 +4,48 @@
 #include <limits>
 #include <numeric>
 
+#include "search/lanes.hpp"
+
 namespace sbstlab::generation {
 namespace {
 
-/// For tests a and b, at a * tests + b, the goals that a is closer to.
-std::vector<std::uint32_t> count_wins(const MissTable& table) {
-    const std::size_t tests = table.sizes.size();
-    std::vector<std::uint32_t> wins(tests * tests);
-    std::vector<Miss> column(tests);
-    std::vector<std::int32_t> places(tests);
-    std::vector<Miss> distinct;
-    for (std::size_t goal = 0; goal < table.goals; ++goal) {
-        for (std::size_t test = 0; test < tests; ++test) column[test] = table.row(test)[goal];
-        // Places in the order are narrower than misses, so more are compared at once.
-        distinct = column;
-        std::ranges::sort(distinct);
-        if (distinct.front() == distinct.back()) continue;
-        for (std::size_t test = 0; test < tests; ++test) {
-            places[test] = static_cast<std::int32_t>(
-                std::ranges::lower_bound(distinct, column[test]) - distinct.begin());
-        }
-        for (std::size_t a = 0; a < tests; ++a) {
-            if (column[a] == distinct.back()) continue;
-            std::uint32_t* const row = &wins[a * tests];
-            const std::int32_t own = places[a];
-            for (std::size_t b = 0; b < tests; ++b) row[b] += own < places[b] ? 1 : 0;
-        }
+/// For each miss, how many are closer. Counting has no branches, so it is quicker than sorting.
+SBSTLAB_VECTORISED void find_places(std::span<const Miss> misses, std::uint32_t* places) {
+    for (const Miss own : misses) {
+        std::uint64_t closer = 0;
+        for (const Miss other : misses) closer += other < own ? 1 : 0;
+        *places++ = closer;
     }
-    return wins;
 }
 
+/// For each test, the most goals on which another one is closer. `places` has a row for each goal.
+SBSTLAB_VECTORISED void count_worst_losses(std::span<const std::uint32_t> places,
+                                           std::span<RankedTest> tests) {
+    const std::size_t count = tests.size();
+    std::vector<std::uint32_t> losses(count);
+    for (std::size_t test = 0; test < count; ++test) {
+        std::ranges::fill(losses, 0);
+        for (std::size_t row = 0; row < places.size(); row += count) {
+            const std::uint32_t own = places[row + test];
+            for (std::size_t i = 0; i < count; ++i) losses[i] += places[row + i] < own ? 1 : 0;
+        }
+        std::uint32_t most = 0;
+        for (const std::uint32_t lost : losses) most = std::max(most, lost);
+        tests[test].crowding = most;
+    }
+}
+
+/// Sets of tests are bits. Word w of the set for test t stands at w * tests + t.
 class PreferenceSorter {
 public:
     explicit PreferenceSorter(const MissTable& table)
         : table_(table),
           tests_(table.sizes.size()),
-          wins_(count_wins(table)),
-          beats_(wins_.size()),
-          is_beaten_(wins_.size()),
-          dominators_(tests_),
+          unranked_((tests_ + 63) / 64, ~Word{0}),
           rest_(tests_) {
-        std::ranges::transform(wins_, beats_.begin(), [](std::uint32_t wins) { return wins > 0; });
-        const std::uint8_t* const beats = beats_.data();
-        std::uint8_t* transposed = is_beaten_.data();
-        for (std::size_t a = 0, tests = tests_; a < tests; ++a) {
-            for (std::size_t b = 0; b < tests; ++b) *transposed++ = beats[b * tests + a];
-        }
         std::iota(rest_.begin(), rest_.end(), 0);
+        place_tests();
+        find_dominators();
     }
 
     std::vector<RankedTest> sort(std::size_t count, Diversity diversity) {
@@ -68,23 +63,50 @@ public:
     }
 
 private:
-    std::uint32_t wins(std::size_t a, std::size_t b) const { return wins_[a * tests_ + b]; }
+    void place_tests() {
+        std::vector<Miss> column(tests_);
+        places_.reserve(table_.goals * tests_);
+        for (std::size_t goal = 0; goal < table_.goals; ++goal) {
+            for (std::size_t test = 0; test < tests_; ++test) column[test] = table_.row(test)[goal];
+            if (std::ranges::adjacent_find(column, std::not_equal_to()) == column.end()) continue;
+            places_.resize(places_.size() + tests_);
+            find_places(column, &places_[places_.size() - tests_]);
+        }
+    }
 
-    /// Counts `test` for, or with -1 no longer for, each that it dominates.
-    void count_as_dominator(std::size_t test, int change) {
-        const std::uint8_t* const beats = &beats_[test * tests_];
-        const std::uint8_t* const is_beaten = &is_beaten_[test * tests_];
-        int* __restrict const dominators = dominators_.data();
-        for (std::size_t b = 0, tests = tests_; b < tests; ++b)
-            dominators[b] += beats[b] > is_beaten[b] ? change : 0;
+    /// A test's dominators are closer to some goal, and no further from any.
+    void find_dominators() {
+        dominators_.resize(unranked_.size() * tests_);
+        std::vector<Word> never_further(tests_);
+        std::vector<Word> before(tests_ + 1);
+        for (std::size_t first = 0; first < tests_; first += 64) {
+            Word* const closer = &dominators_[first / 64 * tests_];
+            std::ranges::fill(never_further, ~Word{0});
+            for (std::size_t row = 0; row < places_.size(); row += tests_) {
+                const std::uint32_t* const places = &places_[row];
+                std::ranges::fill(before, 0);
+                for (std::size_t test = first; test < std::min(first + 64, tests_); ++test)
+                    before[places[test] + 1] |= Word{1} << test % 64;
+                std::partial_sum(before.begin(), before.end(), before.begin(), std::bit_or());
+                for (std::size_t test = 0, tests = tests_; test < tests; ++test) {
+                    closer[test] |= before[places[test]];
+                    never_further[test] &= before[places[test] + 1];
+                }
+            }
+            for (std::size_t test = 0; test < tests_; ++test) closer[test] &= never_further[test];
+        }
     }
 
     template <class Belongs>
     void take(std::uint32_t front, const Belongs& belongs) {
+        const std::size_t first = ranked_.size();
         std::erase_if(rest_, [&](std::uint32_t test) {
-            if (belongs(test)) ranked_.push_back({test, front});
-            return belongs(test);
+            if (!belongs(test)) return false;
+            ranked_.push_back({test, front});
+            return true;
         });
+        for (const RankedTest& taken : std::span(ranked_).subspan(first))
+            unranked_[taken.test / 64] &= ~(Word{1} << taken.test % 64);
     }
 
     void take_closest() {
@@ -95,23 +117,26 @@ private:
             })] = true;
         }
         take(0, [&](std::uint32_t test) { return is_closest[test]; });
-        for (const std::uint32_t test : rest_) count_as_dominator(test, 1);
     }
 
     void take_undominated(std::uint32_t front) {
-        const std::size_t first = ranked_.size();
-        take(front, [&](std::uint32_t test) { return dominators_[test] == 0; });
-        for (const RankedTest& taken : std::span(ranked_).subspan(first))
-            count_as_dominator(taken.test, -1);
+        take(front, [&](std::uint32_t test) {
+            Word left = 0;
+            for (std::size_t word = 0; word < unranked_.size(); ++word)
+                left |= dominators_[word * tests_ + test] & unranked_[word];
+            return left == 0;
+        });
     }
 
-    void rate_by_subvector(std::span<RankedTest> members) const {
-        for (RankedTest& member : members) {
-            std::uint32_t most = 0;
-            for (const RankedTest& other : members)
-                most = std::max(most, wins(other.test, member.test));
-            member.crowding = most;
+    void rate_by_subvector(std::span<RankedTest> members) {
+        // Only the goals on which the members differ.
+        contested_.clear();
+        for (std::size_t row = 0; row < places_.size(); row += tests_) {
+            const auto place = [&](const RankedTest& member) { return places_[row + member.test]; };
+            if (std::ranges::adjacent_find(members, std::not_equal_to(), place) != members.end())
+                std::ranges::transform(members, std::back_inserter(contested_), place);
         }
+        if (!contested_.empty()) count_worst_losses(contested_, members);
     }
 
     void rate_by_room(std::span<RankedTest> members) const {
@@ -133,11 +158,11 @@ private:
 
     const MissTable& table_;
     std::size_t tests_;
-    std::vector<std::uint32_t> wins_;
-    /// Whether a test is closer than another to some goal, and the reverse, both in rows.
-    std::vector<std::uint8_t> beats_;
-    std::vector<std::uint8_t> is_beaten_;
-    std::vector<int> dominators_;
+    /// A row for each goal that tells tests apart.
+    std::vector<std::uint32_t> places_;
+    std::vector<std::uint32_t> contested_;
+    std::vector<Word> dominators_;
+    std::vector<Word> unranked_;
     std::vector<std::uint32_t> rest_;
     std::vector<RankedTest> ranked_;
 };

@@ -137,13 +137,19 @@ void SeededVariation::mutate_variable(Word* genome, std::size_t variable) {
 void SeededVariation::mutate(Word* genome) {
     view_.list_free_variables(genome, free_);
     if (free_.empty()) return;
+    Random local = random_;  // stays in registers between the few mutations
+    const std::size_t count = free_.size();
     for (bool is_changed = false; !is_changed;) {
         for (const std::uint32_t variable : free_) {
-            if (random_.below(free_.size()) != 0) continue;
+            if (local.below(count) != 0) [[likely]]
+                continue;
+            random_ = local;
             mutate_variable(genome, variable);
+            local = random_;
             is_changed = true;
         }
     }
+    random_ = local;
 }
 
 }  // namespace sbstlab::generation

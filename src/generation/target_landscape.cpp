@@ -1,35 +1,78 @@
 #include "generation/target_landscape.hpp"
 
 #include <cmath>
+#include <numeric>
+
+#include "search/lanes.hpp"
 
 namespace sbstlab::generation {
 namespace {
 
-/// Each value of a gene gets an interval of width 1 on its coordinate.
-struct Coding {
-    /// The value at 0, which is where a signed type has its zero. Doubles are exact near it even if
-    /// the gene has 64 bits.
-    Word middle;
-    Interval bounds;
-    std::uint32_t word;
-    std::uint32_t shift;
+/// The value at 0, which is where a signed type has its zero. Doubles are exact near it even if the
+/// gene has 64 bits.
+Word middle_value(const PackedGene& gene) { return gene.last - gene.last / 2; }
 
-    explicit Coding(const PackedGene& gene)
-        : middle(gene.last - gene.last / 2), word(gene.word), shift(gene.shift) {
-        // Rounded inwards, so that no point lies beyond the gene's values.
-        const auto below = static_cast<double>(middle);
-        bounds = {below > static_cast<long double>(middle) ? -std::nextafter(below, 0) : -below,
-                  std::nextafter(static_cast<double>(gene.last - middle + 1), 0)};
-    }
-};
+/// Each value of a gene gets an interval of width 1 on its coordinate. The ends are rounded
+/// inwards, so that no point lies beyond the gene's values.
+Interval bounds_of(const PackedGene& gene) {
+    const Word middle = middle_value(gene);
+    const auto below = static_cast<double>(middle);
+    return {below > static_cast<long double>(middle) ? -std::nextafter(below, 0) : -below,
+            std::nextafter(static_cast<double>(gene.last - middle + 1), 0)};
+}
 
 /// Without genes there is one idle coordinate.
 std::vector<Interval> bounds_of(const GenomeLayout& layout) {
     std::vector<Interval> bounds(std::max<std::size_t>(layout.genes().size(), 1), {0, 1});
     std::ranges::transform(layout.genes(), bounds.begin(),
-                           [](const PackedGene& gene) { return Coding(gene).bounds; });
+                           [](const PackedGene& gene) { return bounds_of(gene); });
     return bounds;
 }
+
+/// Turns points into genomes. It has an array for each property, so that the rounding is
+/// vectorised.
+class PointCoder {
+public:
+    explicit PointCoder(const GenomeLayout& layout) : bits_(layout.genes().size()) {
+        for (const PackedGene& gene : layout.genes()) {
+            if (words_.empty() || words_.back().index != gene.word) words_.push_back({gene.word});
+            ++words_.back().genes;
+            lows_.push_back(bounds_of(gene).low);
+            highs_.push_back(bounds_of(gene).high);
+            middles_.push_back(middle_value(gene));
+            shifts_.push_back(gene.shift);
+        }
+    }
+
+    SBSTLAB_VECTORISED void encode(const double* point, Word* genome) {
+        Word* __restrict const bits = bits_.data();
+        for (std::size_t i = 0, count = bits_.size(); i < count; ++i) {
+            const double raised = point[i] < lows_[i] ? lows_[i] : point[i];
+            const double x = highs_[i] < raised ? highs_[i] : raised;
+            const auto whole = static_cast<std::int64_t>(x);
+            bits[i] = (middles_[i] + whole - (x < static_cast<double>(whole) ? 1 : 0))
+                      << shifts_[i];
+        }
+        const Word* next = bits;
+        for (const auto [index, genes] : words_) {
+            genome[index] = std::accumulate(next, next + genes, Word{0});
+            next += genes;
+        }
+    }
+
+private:
+    struct SharedWord {
+        std::uint32_t index = 0;
+        std::uint32_t genes = 0;
+    };
+
+    std::vector<SharedWord> words_;
+    std::vector<double> lows_;
+    std::vector<double> highs_;
+    std::vector<Word> middles_;
+    std::vector<Word> shifts_;
+    std::vector<Word> bits_;
+};
 
 class TargetLandscape final : public Landscape {
 public:
@@ -37,7 +80,7 @@ public:
         : Landscape(bounds_of(search.version().inputs().layout), 1),
           search_(search),
           layout_(search.version().inputs().layout),
-          codings_(layout_.genes().begin(), layout_.genes().end()),
+          coder_(layout_),
           patience_(patience),
           cost_(cost) {}
 
@@ -51,7 +94,7 @@ public:
     bool evaluate(std::span<const double> points, std::span<double> costs) override {
         genomes_.resize(costs.size() * layout_.width());
         for (std::size_t i = 0; i < costs.size(); ++i) {
-            encode(&points[i * dimensions()], &genomes_[i * layout_.width()]);
+            coder_.encode(&points[i * dimensions()], &genomes_[i * layout_.width()]);
         }
         if (!search_.execute(genomes_) || search_.should_aim_anew()) return false;
         cost_.measure(search_, costs);
@@ -66,21 +109,9 @@ public:
     }
 
 private:
-    void encode(const double* point, Word* genome) const {
-        Word bits = 0;
-        for (const Coding& gene : codings_) {
-            const double x = gene.bounds.clamp(*point++);
-            const auto whole = static_cast<std::int64_t>(x);
-            const Word offset = whole - (x < static_cast<double>(whole) ? 1 : 0);
-            // Genes fill each word from its lowest bit.
-            bits = (gene.shift == 0 ? 0 : bits) | (gene.middle + offset) << gene.shift;
-            genome[gene.word] = bits;
-        }
-    }
-
     Search& search_;
     const GenomeLayout& layout_;
-    std::vector<Coding> codings_;
+    PointCoder coder_;
     std::int64_t patience_;
     const TargetCost& cost_;
     std::vector<Word> genomes_;

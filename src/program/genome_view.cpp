@@ -124,9 +124,18 @@ bool GenomeView::is_in_use(const Word* genome, std::size_t variable) const {
 
 void GenomeView::list_free_variables(const Word* genome, std::vector<std::uint32_t>& free) const {
     free.clear();
+    // Of the sequence last seen to be in use, which most variables share with the one before.
+    std::uint32_t open = none;
+    std::size_t used = 1;
     for (std::uint32_t index = 0; index < variables_.size(); ++index) {
         const Variable& variable = variables_[index];
-        if (is_in_use(genome, index)) {
+        if (variable.sequence == open && variable.element < used) {
+            if (variable.gene.last > 0) free.push_back(index);
+        } else if (is_in_use(genome, index)) {
+            open = variable.sequence;
+            used = open == none                 ? 1
+                   : sequences_[open].is_choice ? 0
+                                                : length(genome, sequences_[open]);
             if (variable.gene.last > 0) free.push_back(index);
         } else if (const Sequence& holder = sequences_[variable.sequence]; holder.stride > 0) {
             index = holder.first + holder.capacity * holder.stride - 1;

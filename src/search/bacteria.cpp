@@ -16,6 +16,31 @@ SBSTLAB_CLONED void turn_into_stride(double* direction, const double* steps, std
     });
 }
 
+/// Directions are uniform in a cube. No coordinate of one is 0, so each has a length.
+SBSTLAB_CLONED void draw_directions(std::span<double> directions, Random& random) {
+    using Shorts = std::int16_t __attribute__((vector_size(8)));
+    using Ints = std::int32_t __attribute__((vector_size(16)));
+    Random local = random;
+    for_each_chunk(directions.size(), [&](Chunk at) SBSTLAB_INLINE {
+        const Ints whole = __builtin_convertvector(__builtin_bit_cast(Shorts, local.next()), Ints);
+        at.store(directions.data(), __builtin_convertvector(whole, Lanes) + 0.5);
+    });
+    random = local;
+}
+
+SBSTLAB_CLONED void take_stride(const double* from, const double* stride, const double* lows,
+                                const double* highs, std::span<double> to) {
+    for_each_chunk(to.size(), [&](Chunk at) SBSTLAB_INLINE {
+        at.store(to.data(), clamped(at(from) + at(stride), at(lows), at(highs)));
+    });
+}
+
+SBSTLAB_CLONED void follow_orbits(std::span<double> orbits, double peak) {
+    for_each_chunk(orbits.size(), [&](Chunk at) SBSTLAB_INLINE {
+        at.store(orbits.data(), kent_map(at(orbits.data()), peak));
+    });
+}
+
 /// Passino's three nested loops. All bacteria take each step together.
 class Bacteria {
 public:
@@ -29,7 +54,12 @@ public:
           tried_(all_),
           strides_(all_.points.size()),
           steps_(size_),
-          health_(count_) {}
+          health_(count_) {
+        for (const Interval interval : landscape.bounds()) {
+            lows_.push_back(interval.low);
+            highs_.push_back(interval.high);
+        }
+    }
 
     void run() {
         place();
@@ -56,8 +86,9 @@ private:
         }
         std::vector<double> orbits(size_);
         for (std::size_t i = 0; i < count_; ++i) {
+            follow_orbits(orbits, options_.kent_peak);
             for (std::size_t j = 0; j < size_; ++j) {
-                double& z = orbits[j] = kent_map(orbits[j], options_.kent_peak);
+                double& z = orbits[j];
                 // An orbit starts here, and again if rounding has led it to the fixed point 0.
                 if (z <= 0) z = random_.unit();
                 all_.points[i * size_ + j] = landscape_.bounds()[j].at(z);
@@ -80,15 +111,8 @@ private:
         }
     }
 
-    /// Directions are uniform in a cube. No coordinate of one is 0, so each has a length.
     void tumble() {
-        Random local = random_;
-        std::uint64_t bits = 0;
-        for (std::size_t i = 0; i < strides_.size(); ++i, bits >>= 16) {
-            if (i % 4 == 0) bits = local.next();
-            strides_[i] = static_cast<std::int16_t>(bits) + 0.5;
-        }
-        random_ = local;
+        draw_directions(strides_, random_);
         for (std::size_t i = 0; i < count_; ++i) {
             turn_into_stride(&strides_[i * size_], steps_.data(), size_);
         }
@@ -100,12 +124,8 @@ private:
         std::iota(chosen_.begin(), chosen_.end(), 0);
         for (std::int64_t step = 0; step <= options_.swims && !chosen_.empty(); ++step) {
             for (std::size_t k = 0; k < chosen_.size(); ++k) {
-                const auto from = row(all_.points, chosen_[k]);
-                const auto stride = row(strides_, chosen_[k]);
-                const auto to = row(tried_.points, k);
-                for (std::size_t j = 0; j < size_; ++j) {
-                    to[j] = landscape_.bounds()[j].clamp(from[j] + stride[j]);
-                }
+                take_stride(&all_.points[chosen_[k] * size_], &strides_[chosen_[k] * size_],
+                            lows_.data(), highs_.data(), row(tried_.points, k));
             }
             if (!try_chosen(options_.worse_moves == BacteriaOptions::Worse::kept)) return false;
         }
@@ -167,6 +187,8 @@ private:
     std::vector<double> strides_;
     std::vector<double> steps_;
     std::vector<double> health_;
+    std::vector<double> lows_;
+    std::vector<double> highs_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "search/landscape.hpp"
+#include "search/lanes.hpp"
 
 namespace sbstlab {
 
@@ -51,8 +52,9 @@ struct BacteriaOptions {
 };
 
 /// The Kent map, which is chaotic on the numbers between 0 and 1 and visits them evenly.
-inline double kent_map(double z, double peak) {
-    return z <= peak ? z / peak : (1 - z) / (1 - peak);
+template <class Real>
+SBSTLAB_INLINE inline Real kent_map(Real z, double peak) {
+    return (z <= peak ? z : 1 - z) / (z <= peak ? Real{} + peak : Real{} + (1 - peak));
 }
 
 void minimise_by_bacteria(Landscape& landscape, const BacteriaOptions& options, Random& random);

@@ -11,6 +11,8 @@
 #else
 #define SBSTLAB_CLONED [[gnu::target_clones("avx2", "default")]]
 #endif
+/// The same for plain loops, which the compiler makes as wide as each CPU allows.
+#define SBSTLAB_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
 /// Required of every function and lambda that takes or gives Lanes: clones pass them differently.
 #define SBSTLAB_INLINE __attribute__((always_inline))
 
@@ -80,6 +82,11 @@ SBSTLAB_INLINE inline Lanes squared(Lanes x) { return x * x; }
 
 SBSTLAB_INLINE inline Lanes magnitude(Lanes x) {
     return __builtin_bit_cast(Lanes, __builtin_bit_cast(LaneBits, x) & (~std::uint64_t{0} >> 1));
+}
+
+SBSTLAB_INLINE inline Lanes clamped(Lanes x, Lanes low, Lanes high) {
+    const Lanes raised = x < low ? low : x;
+    return high < raised ? high : raised;
 }
 
 SBSTLAB_INLINE inline double dot(const double* a, const double* b, std::size_t size) {

@@ -1,7 +1,6 @@
 #include "search/network.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "search/lanes.hpp"
@@ -13,71 +12,94 @@ namespace {
 constexpr std::size_t rows_at_once = 4;
 
 /// A unit has a weight for each of `count` rows and then a bias. Gives each unit's sums.
-SBSTLAB_CLONED void weigh_rows(const SampleRows& rows, std::size_t count, const double* weights,
-                               std::size_t units, double* all_sums) {
+SBSTLAB_VECTORISED void weigh_rows(const SampleRows& rows, std::size_t count, const double* weights,
+                                   std::size_t units, double* __restrict all_sums) {
     const std::size_t size = rows.samples;
     for (std::size_t row = 0; row == 0 || row < count; row += rows_at_once) {
+        const double* const x = rows[row];
         for (std::size_t unit = 0; unit < units; ++unit) {
-            const double* const own = weights + unit * (count + 1);
+            const double* const w = weights + unit * (count + 1) + row;
             double* const sums = all_sums + unit * size;
-            if (row == 0) std::fill_n(sums, size, own[count]);
+            if (row == 0) std::fill_n(sums, size, w[count]);
             if (row + rows_at_once > count) {
-                for (std::size_t i = row; i < count; ++i) add_scaled(sums, own[i], rows[i], size);
+                for (std::size_t k = 0; row + k < count; ++k) {
+                    for (std::size_t i = 0; i < size; ++i) sums[i] += w[k] * x[k * size + i];
+                }
                 continue;
             }
-            const double* const x = rows[row];
-            const std::array w{own[row], own[row + 1], own[row + 2], own[row + 3]};
-            for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
-                at.store(sums, at(sums) + ((w[0] * at(x) + w[1] * at(x + size)) +
-                                           (w[2] * at(x + 2 * size) + w[3] * at(x + 3 * size))));
-            });
+            for (std::size_t i = 0; i < size; ++i) {
+                sums[i] += (w[0] * x[i] + w[1] * x[size + i]) +
+                           (w[2] * x[2 * size + i] + w[3] * x[3 * size + i]);
+            }
         }
     }
+}
+
+/// The dot products of some rows with the errors of some units, with all sums in registers.
+template <std::size_t Units>
+SBSTLAB_INLINE inline void blame_block(const double* rows, const double* errors, std::size_t size,
+                                       double* gradient, std::size_t weights_of_unit) {
+    constexpr std::size_t products = Units * rows_at_once;
+    Lanes sums[products]{};
+    for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < products; ++i)
+            sums[i] += at(errors + i / rows_at_once * size) * at(rows + i % rows_at_once * size);
+    });
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < products; ++i)
+        gradient[i / rows_at_once * weights_of_unit + i % rows_at_once] = total(sums[i]);
 }
 
 /// The gradient for the weights of weigh_rows, given that for its sums.
 SBSTLAB_CLONED void blame_rows(const SampleRows& rows, std::size_t count, const double* all_errors,
                                std::size_t units, double* gradient) {
     const std::size_t size = rows.samples;
-    for (std::size_t row = 0; row <= count; row += rows_at_once) {
-        for (std::size_t unit = 0; unit < units; ++unit) {
+    std::size_t row = 0;
+    for (; row + rows_at_once <= count; row += rows_at_once) {
+        for (std::size_t unit = 0; unit < units; unit += 2) {
             const double* const errors = all_errors + unit * size;
-            double* const own = gradient + unit * (count + 1);
-            if (row + rows_at_once > count) {
-                for (std::size_t i = row; i < count; ++i) own[i] = dot(errors, rows[i], size);
-                own[count] = sum_of(size, [&](Chunk at) SBSTLAB_INLINE { return at(errors); });
-                continue;
-            }
-            const double* const x = rows[row];
-            Lanes sums[rows_at_once]{};
-            for_each_chunk(size, [&](Chunk at) SBSTLAB_INLINE {
-#pragma GCC unroll 4
-                for (std::size_t i = 0; i < rows_at_once; ++i) {
-                    sums[i] += at(errors) * at(x + i * size);
-                }
-            });
-#pragma GCC unroll 4
-            for (std::size_t i = 0; i < rows_at_once; ++i) own[row + i] = total(sums[i]);
+            double* const own = gradient + unit * (count + 1) + row;
+            unit + 1 < units ? blame_block<2>(rows[row], errors, size, own, count + 1)
+                             : blame_block<1>(rows[row], errors, size, own, count + 1);
         }
+    }
+    for (std::size_t unit = 0; unit < units; ++unit) {
+        const double* const errors = all_errors + unit * size;
+        double* const own = gradient + unit * (count + 1);
+        for (std::size_t i = row; i < count; ++i) own[i] = dot(errors, rows[i], size);
+        own[count] = sum_of(size, [&](Chunk at) SBSTLAB_INLINE { return at(errors); });
     }
 }
 
 /// Lambert's continued fraction, which is within 0.0001 of tanh until it reaches 1 at 4.97.
-SBSTLAB_CLONED void apply_tanh(std::span<double> sums) {
+SBSTLAB_VECTORISED void apply_tanh(std::span<double> sums) {
     constexpr double reach = 4.97;
-    for_each_chunk(sums.size(), [all = sums.data()](Chunk at) SBSTLAB_INLINE {
-        const Lanes x = 0.5 * (magnitude(at(all) + reach) - magnitude(at(all) - reach));
-        const Lanes s = x * x;
-        at.store(all, x * (135135 + s * (17325 + s * (378 + s))) /
-                          (135135 + s * (62370 + s * (3150 + s * 28))));
-    });
+    for (double& sum : sums) {
+        const double x = 0.5 * (std::abs(sum + reach) - std::abs(sum - reach));
+        const double s = x * x;
+        sum = x * (135135 + s * (17325 + s * (378 + s))) /
+              (135135 + s * (62370 + s * (3150 + s * 28)));
+    }
 }
 
 /// Turns a unit's activity into the gradient for its sum.
-SBSTLAB_CLONED void pass_back(double* activity, double weight, std::span<const double> errors) {
-    for_each_chunk(errors.size(), [&](Chunk at) SBSTLAB_INLINE {
-        at.store(activity, weight * at(errors.data()) * (1 - squared(at(activity))));
-    });
+SBSTLAB_VECTORISED void pass_back(double* activity, double weight, std::span<const double> errors) {
+    for (std::size_t i = 0; i < errors.size(); ++i)
+        activity[i] = weight * errors[i] * (1 - activity[i] * activity[i]);
+}
+
+/// A step grows while its gradient keeps its sign, and shrinks, with a pause, when that turns.
+SBSTLAB_VECTORISED void step_weights(std::span<const double> gradient, double* __restrict steps,
+                                     double* __restrict directions, double* __restrict weights) {
+    for (std::size_t i = 0; i < gradient.size(); ++i) {
+        const double direction = (gradient[i] < 0 ? 1.0 : 0.0) - (gradient[i] > 0 ? 1.0 : 0.0);
+        const double agreement = direction * directions[i];
+        const double grown = steps[i] * (agreement < 0 ? 0.5 : agreement > 0 ? 1.2 : 1.0);
+        steps[i] = std::min(std::max(grown, 1e-9), 1.0);
+        directions[i] = agreement < 0 ? 0.0 : direction;
+        weights[i] += directions[i] * steps[i];
+    }
 }
 
 }  // namespace
@@ -114,21 +136,12 @@ void Network::find_gradient(const SampleRows& inputs, std::span<const double> wa
 }
 
 void Network::train(const SampleRows& inputs, std::span<const double> wanted, std::int64_t epochs) {
-    // A step grows while its gradient keeps its sign, and shrinks, with a pause, when that turns.
-    constexpr std::array growth{0.5, 1.0, 1.2};
     // Many inputs that all step the same way would saturate a unit at once.
     std::vector steps(weights_.size(), 0.1 / std::sqrt(inputs_ + 1));
-    std::vector<int> directions(weights_.size());
+    std::vector<double> directions(weights_.size());
     for (std::int64_t epoch = 0; epoch < epochs; ++epoch) {
         find_gradient(inputs, wanted);
-        for (std::size_t i = 0; i < weights_.size(); ++i) {
-            const int direction =
-                static_cast<int>(gradient_[i] < 0) - static_cast<int>(gradient_[i] > 0);
-            const int agreement = direction * directions[i];
-            steps[i] = std::clamp(steps[i] * growth[agreement + 1], 1e-9, 1.0);
-            directions[i] = direction * static_cast<int>(agreement >= 0);
-            weights_[i] += directions[i] * steps[i];
-        }
+        step_weights(gradient_, steps.data(), directions.data(), weights_.data());
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,8 @@ namespace sbstlab {
 /// Numbers about some samples, one row for each quantity.
 struct SampleRows {
     std::size_t samples = 0;
-    std::vector<double> cells;
+    /// A load that straddles two cache lines takes twice as long.
+    std::vector<double, boost::alignment::aligned_allocator<double, 64>> cells;
 
     void resize(std::size_t rows, std::size_t count) { cells.resize(rows * (samples = count)); }
     double* operator[](std::size_t row) { return cells.data() + row * samples; }

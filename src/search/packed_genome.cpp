@@ -25,8 +25,15 @@ void GenomeLayout::randomise(std::span<Word> genomes, Random& random) const {
     std::ranges::fill(genomes, 0);
     Random local = random;
     for (const PackedGene gene : genes_) {
-        for (std::size_t at = gene.word; at < genomes.size(); at += width_) {
-            genomes[at] |= local.up_to(gene.last) << gene.shift;
+        const auto fill = [&, width = width_](const auto& draw) {
+            for (std::size_t at = gene.word; at < genomes.size(); at += width)
+                genomes[at] |= draw() << gene.shift;
+        };
+        if (gene.last == gene.mask()) {
+            // What up_to gives too, without its multiplication.
+            fill([&, spare = 64 - gene.bits()] { return local.next() >> spare; });
+        } else {
+            fill([&] { return local.below(gene.last + 1); });
         }
     }
     random = local;
