@@ -87,8 +87,9 @@ struct sbst_visit {
 /* How many comparisons are kept for one fork or call, and how much of each text. */
 enum { SBST_LOGGED_PER_PLACE = 32, SBST_LONGEST_TEXT = 31 };
 
-/* The starts of two strings or blocks that the C library compared. For a test of one character,
- * that character and one that would give the other answer. */
+/* Of two strings or blocks that the C library compared, their starts or, if only those agree, the
+ * parts around their first difference. For a test of one character, that character and one that
+ * would give the other answer. */
 struct sbst_texts {
     uint8_t size[2];
     char bytes[2][SBST_LONGEST_TEXT];

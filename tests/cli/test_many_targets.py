@@ -53,6 +53,17 @@ def test_hybrid_puts_compared_values_into_the_input(sbstlab, tmp_path, targets):
         assert (deepest["key"], deepest["real"]) == (0xFEDCBA9876543210, -1234.56789)
 
 
+@pytest.mark.parametrize("test", ["strcmp(text, LONG)", "memcmp(text + 9, LONG, sizeof LONG - 1)"])
+def test_hybrid_spells_a_literal_longer_than_a_survey_keeps(sbstlab, tmp_path, test):
+    literal = "application/vnd.openxmlformats-officedocument.wordprocessingml.document; q=1"
+    code = f"""#include <string.h>
+    #define LONG "{literal}"
+    int f(const char *text) {{ if (strlen(text) > 75 && {test} == 0) return 1; return 0; }}"""
+    subject = write_subject(tmp_path / "s", code, "inputs: {text: {length: [0, 120]}}")
+    (found,) = runs(sbstlab, subject, ["hybrid"], 500)
+    assert all(any(literal in test["text"] for test in run.inputs) for run in found)
+
+
 def test_the_sandbox_surveys_as_the_process_does(sbstlab, tmp_path):
     code = KEYS.replace("return 4;", "return *(volatile int *)(long)data[0];")
     foreign = "#include <unistd.h>\n" + code.replace("return 3;", "return getpid();")
