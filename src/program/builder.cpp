@@ -161,9 +161,11 @@ Built Builder::build(InstrumentRequest request) const {
     Built built{digest.hex(), instrument(std::move(request), scratch.path())};
     require_unchanged(built.description.files, content_);
     tbb::parallel_for(0, 2, [&](int variant) {
-        built.libraries[variant] =
-            link((scratch.path() / variant_names[variant]).concat(".bc"), built.description);
+        const auto bitcode = (scratch.path() / variant_names[variant]).concat(".bc");
+        if (exists(bitcode)) built.libraries[variant] = link(bitcode, built.description);
     });
+    auto& [lean, detailed] = built.libraries;
+    if (lean.empty()) lean = detailed;
     built.save(folder);
     return built;
 }

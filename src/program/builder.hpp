@@ -8,7 +8,8 @@
 
 namespace sbstlab {
 
-/// What a subject observes. The detailed variant adds keywords and traces.
+/// What a subject observes. The detailed variant adds keywords, traces and surveys. A large subject
+/// has it in both places.
 enum class Variant { lean, detailed };
 
 /// One version of a subject, ready to load.

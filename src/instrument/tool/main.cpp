@@ -11,6 +11,7 @@
 #include "instrument/tool/guards.hpp"
 #include "instrument/tool/isolation.hpp"
 #include "instrument/tool/memory.hpp"
+#include "instrument/tool/outlining.hpp"
 #include "instrument/tool/passes.hpp"
 #include "instrument/tool/probing.hpp"
 #include "instrument/tool/whole_program.hpp"
@@ -78,7 +79,9 @@ void instrument(llvm::Module& module, const InstrumentRequest& request, const Ma
     check_memory(module, runtime);
     llvm::StripDebugInfo(module);
     define_sizes(module, runtime, request, description);
-    write_variant(module, runtime, false, request.output + "/lean.bc");
+    // Beside the cost of those calls, a lean variant would gain too little for its build.
+    const bool is_large = limit_inlined_probes(module);
+    if (!is_large) write_variant(module, runtime, false, request.output + "/lean.bc");
     write_variant(module, runtime, true, request.output + "/detailed.bc");
 }
 

@@ -26,7 +26,7 @@ llvm::Value* origin_of(llvm::Value* truth) {
 }
 
 llvm::CallInst* as_text_comparison(llvm::Value* value) {
-    for (const char* name : {"strcmp", "strncmp", "strcasecmp", "strncasecmp", "memcmp"}) {
+    for (const char* name : text_comparisons) {
         if (auto* call = as_call_of(value, std::string("sbst_libc_") + name)) return call;
     }
     return nullptr;
@@ -46,6 +46,13 @@ Operands integer_operands(llvm::IRBuilder<>& builder, Operands operands, bool is
         }
     }
     return operands;
+}
+
+/// `instruction` if it leaves its function, by returning or by a call that does not return.
+llvm::Instruction* exit_point(llvm::Instruction* instruction) {
+    if (llvm::isa<llvm::ReturnInst>(instruction)) return instruction;
+    const bool ends = llvm::isa_and_nonnull<llvm::UnreachableInst>(instruction->getNextNode());
+    return ends && llvm::isa<llvm::CallInst>(instruction) ? instruction : nullptr;
 }
 
 struct FunctionProber {
@@ -83,12 +90,8 @@ struct FunctionProber {
         if (condition == observed.conditions.end()) return;  // in code that nothing leads to
         const Operands operands =
             operands_of(marker, runtime, marks.conditions[condition->first].compares_unsigned);
-        // With a probe in each arm, the outcome is a constant in it, and the optimiser joins the
-        // arms to the subject's own branch.
-        std::array<llvm::Instruction*, 2> arms{};
-        llvm::SplitBlockAndInsertIfThenElse(marker.getArgOperand(1), &marker, &arms[1], &arms[0]);
+        const std::array arms = split_by_outcome(marker);
         llvm::IRBuilder<> builder(&marker);
-        llvm::PHINode* const outcome = builder.CreatePHI(builder.getInt1Ty(), 2);
         for (const bool taken : {false, true}) {
             builder.SetInsertPoint(arms[taken]);
             builder.CreateStore(runtime.call(arms[taken], operands.probe,
@@ -98,9 +101,7 @@ struct FunctionProber {
                                               builder.getInt1(taken), runtime.number(operands.kind),
                                               operands.a, operands.b}),
                                 row);
-            outcome->addIncoming(builder.getInt1(taken), arms[taken]->getParent());
         }
-        marker.replaceAllUsesWith(outcome);
     }
 };
 
@@ -135,10 +136,15 @@ Operands operands_of(llvm::CallInst& marker, const Runtime& runtime, bool compar
                             ordering ? comparison->isSigned() : !compares_unsigned);
 }
 
-llvm::Instruction* exit_point(llvm::Instruction* instruction) {
-    if (llvm::isa<llvm::ReturnInst>(instruction)) return instruction;
-    const bool ends = llvm::isa_and_nonnull<llvm::UnreachableInst>(instruction->getNextNode());
-    return ends && llvm::isa<llvm::CallInst>(instruction) ? instruction : nullptr;
+std::array<llvm::Instruction*, 2> split_by_outcome(llvm::CallInst& marker) {
+    std::array<llvm::Instruction*, 2> arms{};
+    llvm::SplitBlockAndInsertIfThenElse(marker.getArgOperand(1), &marker, &arms[1], &arms[0]);
+    llvm::IRBuilder<> builder(&marker);
+    llvm::PHINode* const outcome = builder.CreatePHI(builder.getInt1Ty(), 2);
+    for (const bool taken : {false, true})
+        outcome->addIncoming(builder.getInt1(taken), arms[taken]->getParent());
+    marker.replaceAllUsesWith(outcome);
+    return arms;
 }
 
 void remove_markers(llvm::Module& module) {
@@ -161,7 +167,8 @@ void insert_probes(llvm::Module& module, const Runtime& runtime, const Marks& ma
     for (llvm::Function* function : observed.functions) {
         prober.probe(*function, path_starts.empty() ? 0 : path_starts[prober.index]);
         prober.first_condition +=
-            std::ranges::count(description.conditions, prober.index, &Condition::function);
+            std::ranges::equal_range(description.conditions, prober.index, {}, &Condition::function)
+                .size();
         prober.first_keyword += description.functions[prober.index++].keywords.size();
     }
     remove_markers(module);

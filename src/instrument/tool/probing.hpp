@@ -23,8 +23,13 @@ struct Operands {
 /// Computes them before a condition's marker.
 Operands operands_of(llvm::CallInst& marker, const Runtime& runtime, bool compares_unsigned);
 
-/// `instruction` if it leaves its function, by returning or by a call that does not return.
-llvm::Instruction* exit_point(llvm::Instruction* instruction);
+/// Returns the ends of two new blocks, for false and for true. The outcome is a constant in a probe
+/// there, and the optimiser joins the blocks to the subject's own branch.
+std::array<llvm::Instruction*, 2> split_by_outcome(llvm::CallInst& marker);
+
+/// The functions of the C library whose wrappers measure a distance.
+inline constexpr std::array text_comparisons{"strcmp", "strncmp", "strcasecmp", "strncasecmp",
+                                             "memcmp"};
 
 void remove_markers(llvm::Module& module);
 

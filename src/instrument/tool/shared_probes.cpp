@@ -132,11 +132,7 @@ struct SharedProber {
             searches
                 ? operands_of(marker, runtime, marks.conditions[known->first].compares_unsigned)
                 : Operands{};
-        // With a probe in each arm, the arms join the program's own branch.
-        std::array<llvm::Instruction*, 2> arms{};
-        llvm::SplitBlockAndInsertIfThenElse(marker.getArgOperand(1), &marker, &arms[1], &arms[0]);
-        llvm::IRBuilder<> builder(&marker);
-        llvm::PHINode* const taken = builder.CreatePHI(builder.getInt1Ty(), 2);
+        const std::array arms = split_by_outcome(marker);
         for (const int outcome : {0, 1}) {
             const std::size_t step = 2 * condition + outcome;
             if (searches) {
@@ -144,9 +140,7 @@ struct SharedProber {
             } else {
                 mark_reached(arms[outcome], offsetof(sbst_shared, outcomes) + step);
             }
-            taken->addIncoming(builder.getInt1(outcome == 1), arms[outcome]->getParent());
         }
-        marker.replaceAllUsesWith(taken);
     }
 };
 

@@ -145,7 +145,7 @@ void list_functions(llvm::Module& module, const Runtime& runtime, const Observed
 }
 
 void observe_text_comparisons(llvm::Module& module) {
-    for (const std::string name : {"strcmp", "strncmp", "strcasecmp", "strncasecmp", "memcmp"}) {
+    for (const std::string name : text_comparisons) {
         llvm::Function* const function = module.getFunction(name);
         if (function != nullptr && function->isDeclaration())
             function->setName("sbst_libc_" + name);
