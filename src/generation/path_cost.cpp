@@ -13,7 +13,7 @@ public:
     void prepare(Search& search) {
         const Targets& targets = search.version().targets();
         path_ = nullptr;
-        if (!targets.are_paths() || search.aimed_target() == SIZE_MAX) return;
+        if (!targets.are_paths() || search.aimed_target() == no_target) return;
         if (options_.approach == PathCostOptions::Approach::suffix &&
             options_.distances == PathCostOptions::Distances::first) {
             return;

@@ -168,15 +168,19 @@ void Search::watch() {
 }
 
 bool Search::should_aim_anew() const {
-    return !uncovered_.empty() && (aimed_ == SIZE_MAX || is_covered(aimed_));
+    return !uncovered_.empty() && (aimed_ == no_target || is_covered(aimed_));
+}
+
+std::size_t Search::target_after(std::size_t last) const {
+    const auto turn = [&](std::uint32_t target) {
+        return std::tuple(!is_feasible(target), last != no_target && target <= last, target);
+    };
+    return uncovered_.empty() ? no_target : std::ranges::min(uncovered_, {}, turn);
 }
 
 void Search::aim_at_next() {
     if (uncovered_.empty()) return;
-    const auto turn = [&](std::uint32_t target) {
-        return std::tuple(!is_feasible(target), aimed_ != SIZE_MAX && target <= aimed_, target);
-    };
-    aimed_ = std::ranges::min(uncovered_, {}, turn);
+    aimed_ = target_after(aimed_);
     aim_ = version().targets().aim_at(aimed_);
     watch();
 }

@@ -9,6 +9,8 @@
 
 namespace sbstlab::generation {
 
+inline constexpr std::size_t no_target = SIZE_MAX;
+
 /// What ends a search before its budget does.
 enum class Stop { feasible, all, budget };
 
@@ -64,13 +66,14 @@ public:
     std::span<const std::uint64_t> misses() const { return evaluator_.misses(); }
     std::span<const std::uint64_t> features() const { return evaluator_.features(); }
 
-    /// Takes uncovered targets in turn, those known to be feasible while there are any. Until the
-    /// first call, executions measure no distances.
+    /// Uncovered targets take turns, those known to be feasible while there are any.
+    std::size_t target_after(std::size_t last) const;
+    /// Until the first call, executions measure no distances.
     void aim_at_next();
     const Aim& aim() const { return aim_; }
     std::size_t aimed_target() const { return aimed_; }
     int aimed_function() const {
-        return aimed_ == SIZE_MAX ? 0 : version().targets().function_of(aimed_);
+        return aimed_ == no_target ? 0 : version().targets().function_of(aimed_);
     }
     bool should_aim_anew() const;
 
@@ -119,7 +122,7 @@ private:
     /// Executions of the last batch that covered nothing because of their endings.
     std::vector<std::size_t> discounted_;
     Aim aim_;
-    std::size_t aimed_ = SIZE_MAX;
+    std::size_t aimed_ = no_target;
 
     std::int64_t evaluations_ = 0;
     std::int64_t generation_ = 0;

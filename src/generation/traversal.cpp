@@ -43,7 +43,7 @@ void Traversal::prepare(Search& search) {
         if (search.is_covered(target)) count_nodes(target, -1);
         return search.is_covered(target);
     });
-    const std::vector<int> nodes = search.aimed_target() == SIZE_MAX
+    const std::vector<int> nodes = search.aimed_target() == no_target
                                        ? std::vector<int>()
                                        : nodes_of(targets_, search.aimed_target());
     double total = 0;

@@ -14,7 +14,7 @@ struct Witnesses {
     bool is_exhaustive = false;
 };
 
-/// Tries every input if there are at most `evaluations`; else random ones, then the GA.
+/// Tries every input if there are at most `evaluations`; else random ones, then `hybrid`.
 Witnesses find_witnesses(const FunctionSubject& subject, std::int64_t evaluations);
 
 }  // namespace sbstlab::generation

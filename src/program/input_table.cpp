@@ -54,10 +54,7 @@ void write_cells(const Input& input, const std::string& name, const Word* genome
     const bool is_record = input.kind == Input::Kind::record;
     if (!is_record && (input.present.get(genome) == 0 || input.is_output)) return;
     if (input.is_text) {
-        std::string bytes;
-        for (std::size_t i = 0; i < input.length(genome); ++i)
-            bytes += static_cast<char>(static_cast<int>(input.parts[i].number.get(genome)));
-        cells[name] = escape_bytes(bytes);
+        cells[name] = escape_bytes(input.bytes(genome));
         return;
     }
     for (std::size_t i = 0; i < (is_record ? input.parts.size() : input.length(genome)); ++i) {

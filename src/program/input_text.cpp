@@ -38,7 +38,7 @@ struct JsonWriter {
         } else if (input.is_single) {
             value(input.parts[0]);
         } else if (input.is_text) {
-            string(input);
+            text += json_string(input.bytes(genome));
         } else {
             text += '[';
             for (std::size_t i = 0; i < input.length(genome); ++i) {
@@ -47,13 +47,6 @@ struct JsonWriter {
             }
             text += ']';
         }
-    }
-
-    void string(const Input& input) {
-        std::string bytes;
-        for (std::size_t i = 0; i < input.length(genome); ++i)
-            bytes += static_cast<char>(static_cast<int>(input.parts[i].number.get(genome)));
-        text += json_string(bytes);
     }
 };
 

@@ -208,6 +208,13 @@ private:
 
 }  // namespace
 
+std::string Input::bytes(const Word* genome) const {
+    std::string text(length(genome), 0);
+    for (std::size_t i = 0; i < text.size(); ++i)
+        text[i] = static_cast<char>(static_cast<int>(parts[i].number.get(genome)));
+    return text;
+}
+
 InputModel read_inputs(const Signature& signature, const Value& given, bool is_previous) {
     InputModel model{std::make_shared<Signature>(signature)};
     model.parameters =

@@ -50,6 +50,8 @@ struct Input {
     std::size_t length(const Word* genome) const {
         return static_cast<std::size_t>(number.get(genome));
     }
+    /// Of a string.
+    std::string bytes(const Word* genome) const;
 };
 
 /// How a genome stands for the arguments of a call.

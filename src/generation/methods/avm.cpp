@@ -65,7 +65,6 @@ public:
 
 private:
     static constexpr std::uint32_t off_the_way = ~0U;
-    static constexpr std::size_t no_target = SIZE_MAX;
 
     struct KnownTest {
         std::vector<Word> genome;
@@ -76,12 +75,7 @@ private:
         left_ = options_.patience;
         for (const Waypoint& waypoint : way_) levels_[waypoint.step] = off_the_way;
         way_.clear();
-        const auto turn = [&](std::uint32_t target) {
-            return std::tuple(!search_.is_feasible(target),
-                              target_ != no_target && target <= target_, target);
-        };
-        const auto uncovered = search_.uncovered();
-        target_ = uncovered.empty() ? no_target : std::ranges::min(uncovered, {}, turn);
+        target_ = search_.target_after(target_);
         const Targets& targets = search_.version().targets();
         if (target_ != no_target && !targets.steps_of(target_).empty())
             way_ = way_to(targets, targets.steps_of(target_).back());
