@@ -82,11 +82,7 @@ void* sbst_allocate_input(const void* content, size_t size) {
     return sbst_remember(memcpy(malloc(size + 1), content, size), size);
 }
 
-unsigned long sbst_input_gene(unsigned word, unsigned shift, unsigned long last) {
-    const unsigned long mask = last == 0 ? 0 : ~0UL >> __builtin_clzl(last);
-    const unsigned long pattern = sbst_input[1 + word] >> shift & mask;
-    return pattern > last ? pattern - last - 1 : pattern;
-}
+unsigned long sbst_input_word(unsigned index) { return sbst_input[1 + index]; }
 
 /* How many elements may be read; `unknown` if that cannot be told. */
 long sbst_room(const char* start, size_t element_size, long unknown) {

@@ -88,7 +88,7 @@ static void execute_remaining(void) {
         execution = i;
         genome = genomes + i * sbst_genome_words;
         closest_miss = UINT64_MAX;
-        steps_left = (int64_t)sbst_step_limit;
+        steps_left = sbst_step_limit;
         start_survey();
         sbst_call_subject();
         finish_execution(true);

@@ -28,6 +28,8 @@ INLINED static inline void approach(uint64_t outcome, uint64_t cell, double dist
     uint64_t miss = ~sbst_inverted_misses[outcome];
     if (sbst_follows_paths)
         miss = lower(miss, ~sbst_inverted_misses[2 * sbst_condition_count + cell]);
+    /* Most rounds of a loop are no closer, and stop here without waiting for the one before. */
+    if (miss >= closest_miss) return;
     closest_miss = lower(closest_miss, miss | bits_of(distance) >> SBST_DISTANCE_SHIFT);
 }
 
@@ -121,13 +123,15 @@ INLINED void sbst_require(bool holds, uint32_t ending, uint32_t site) {
     if (UNLIKELY(!holds)) sbst_fail(ending, site);
 }
 
-INLINED void sbst_step(uint32_t site) { sbst_require(--steps_left >= 0, SBST_STEP_LIMIT, site); }
+INLINED static inline void take_steps(uint64_t count, uint32_t site) {
+    sbst_require(!__builtin_sub_overflow(steps_left, count, &steps_left), SBST_STEP_LIMIT, site);
+}
+
+INLINED void sbst_step(uint32_t site) { take_steps(1, site); }
 
 /* Without this, a short loop around a large memset would run for minutes. */
 INLINED static inline void charge_for_bytes(uint64_t size, uint32_t site) {
-    if (size < 256) return;
-    steps_left -= (int64_t)(size / 256);
-    sbst_require(steps_left >= 0, SBST_STEP_LIMIT, site);
+    if (size >= 256) take_steps(size / 256, site);
 }
 
 /* In the sandbox a call may never return, so the place is published first. */
@@ -136,9 +140,4 @@ INLINED void sbst_at(uint32_t site) {
     if (sbst_is_sandboxed) ((volatile struct sbst_finding*)batch->findings)[execution].site = site;
 }
 
-/* The same rule as PackedGene::get. */
-INLINED uint64_t sbst_gene(uint32_t word, uint32_t shift, uint64_t last) {
-    const uint64_t mask = last == 0 ? 0 : ~(uint64_t)0 >> __builtin_clzll(last);
-    const uint64_t pattern = genome[word] >> shift & mask;
-    return last == mask ? pattern : lower(pattern, pattern - last - 1);
-}
+INLINED uint64_t sbst_word(uint32_t index) { return genome[index]; }

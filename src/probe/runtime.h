@@ -45,7 +45,7 @@ static struct sbst_batch* batch;
 static uint64_t execution;
 static const uint64_t* genome;
 static uint64_t closest_miss;
-static int64_t steps_left;
+static uint64_t steps_left;
 /* Of the library call in progress. */
 static uint32_t call_site;
 

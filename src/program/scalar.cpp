@@ -23,7 +23,10 @@ Word largest_bits(int real_bits) {
 }  // namespace
 
 const char* const scalar_helpers = R"(
-unsigned long sbst_gene(unsigned, unsigned, unsigned long);
+unsigned long sbst_word(unsigned);
+static unsigned long sbst_wrap(unsigned long sbst_bits, unsigned long sbst_last) {
+    return sbst_bits - (sbst_last + 1) * (sbst_bits > sbst_last);
+}
 static double sbst_double(unsigned long sbst_bits) {
     union { unsigned long sbst_u; double sbst_d; } sbst_both = {sbst_bits};
     return sbst_both.sbst_d;
@@ -48,8 +51,6 @@ Domain Domain::of(const CType& type) {
     for (const auto& [name, value] : type.enumerators) {
         domain.listed.push_back(type.is_signed ? Number(value) : Number(static_cast<Word>(value)));
     }
-    std::ranges::sort(domain.listed);
-    domain.listed.erase(std::ranges::unique(domain.listed).begin(), domain.listed.end());
     return domain;
 }
 
@@ -94,6 +95,8 @@ std::string show_number(Number value, const CType& type) {
 
 Scalar::Scalar(const CType& type, Domain domain, GenomeLayout& layout)
     : domain_(std::move(domain)), real_bits_(sbstlab::is_real(type) ? type.bits : 0) {
+    std::ranges::sort(domain_.listed);
+    domain_.listed.erase(std::ranges::unique(domain_.listed).begin(), domain_.listed.end());
     if (domain_.listed.empty() && domain_.low == domain_.high) domain_.listed = {domain_.low};
     if (!domain_.listed.empty()) {
         coding_ = Coding::listed;
@@ -187,8 +190,9 @@ std::string Scalar::literal(Number value) const {
 }
 
 std::string Scalar::expression() const {
-    const std::string gene =
-        fmt::format("sbst_gene({}, {}, {}ul)", gene_.word, gene_.shift, gene_.last);
+    std::string gene =
+        fmt::format("(sbst_word({}) >> {} & {}ul)", gene_.word, gene_.shift, gene_.mask());
+    if (gene_.last < gene_.mask()) gene = fmt::format("sbst_wrap({}, {}ul)", gene, gene_.last);
     switch (coding_) {
         case Coding::offset:
             return fmt::format("{}({}ul + {})", domain_.low < 0 ? "(long)" : "",
@@ -199,7 +203,7 @@ std::string Scalar::expression() const {
                                largest_bits(real_bits_));
         case Coding::grid:
             return fmt::format(
-                "sbst_clamp(({}l + (long){}) * {:a} + sbst_double(sbst_gene({}, 0, -1ul)), {}, {})",
+                "sbst_clamp(({}l + (long){}) * {:a} + sbst_double(sbst_word({})), {}, {})",
                 first_step_, gene, step_, remainder_word_, literal(domain_.low),
                 literal(domain_.high));
         case Coding::listed:

@@ -75,7 +75,8 @@ private:
     std::uint32_t remainder_word_ = 0;
 };
 
-/// The C helpers that Scalar::expression uses.
+/// The C helpers that Scalar::expression uses. Whoever runs them defines sbst_word, which gives a
+/// word of the genome.
 extern const char* const scalar_helpers;
 
 }  // namespace sbstlab

@@ -53,6 +53,23 @@ TEST(GenomeView, EditsBytesAsAStringDoesAndLeavesTheRestAlone) {
     }
 }
 
+TEST(GenomeView, ReadsAndWritesValuesThatAreListedInAnyOrder) {
+    for (const std::vector<Number>& listed :
+         {std::vector<Number>{3, 1, 2}, {'0', '1', '+', '-'}, {5, 5, 7}}) {
+        InputModel model;
+        model.parameters.push_back({.kind = Input::Kind::scalar,
+                                    .number = Scalar(view_byte, {.listed = listed}, model.layout)});
+        const GenomeView view(model);
+        for (const Number value : listed) {
+            Word genome = 0;
+            EXPECT_TRUE(view.allows(0, value));
+            view.set_value(&genome, 0, value);
+            EXPECT_EQ(model.parameters[0].number.get(&genome), value);
+            EXPECT_EQ(view.value(&genome, 0), value);
+        }
+    }
+}
+
 TEST(Survey, ARecordThatTheSubjectOverwroteStaysWithinItsBounds) {
     sbst_survey shape = survey_shape(3, Operands::all);
     std::vector<Word> spoiled(shape.stride / sizeof(Word), 0x7171717171717171);

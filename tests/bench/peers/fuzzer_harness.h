@@ -70,9 +70,7 @@ static inline uint64_t harness_text_length(void) {
     return strnlen((const char*)harness_next, harness_left);
 }
 
-unsigned long sbst_gene(unsigned word, unsigned shift, unsigned long last) {
-    return last == 0 ? 0 : harness_genome[word] >> shift & ~0UL >> __builtin_clzl(last);
-}
+unsigned long sbst_word(unsigned index) { return harness_genome[index]; }
 
 void* sbst_trim(const volatile void* object, unsigned long used, unsigned long size) {
     return (void*)object;
