@@ -26,6 +26,7 @@ constexpr const char* includes = R"(
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <type_traits>
 #include <vector>
 
@@ -41,7 +42,7 @@ inline void enter_subject_folder() {{
 )";
 
 /// Each stands in a file only if a test names it.
-constexpr std::array<std::pair<const char*, const char*>, 3> helpers{{
+constexpr std::array<std::pair<const char*, const char*>, 4> helpers{{
     {"in_fresh_process(", R"(
 // Every test starts from the same globals, and a crash fails only its own.
 template <class Body>
@@ -56,6 +57,13 @@ void in_fresh_process(Body body) {
     waitpid(child, &status, 0);
     EXPECT_PRED1(testing::ExitedWithCode(0x5b), status) << "the test's process failed";
 }
+)"},
+    {"InEmptyFolder in_", R"(
+struct InEmptyFolder {
+    InEmptyFolder() { std::filesystem::current_path(::mkdtemp(path.data()) ? path : ""); }
+    ~InEmptyFolder() { std::filesystem::remove_all(path); }
+    std::string path = std::filesystem::absolute(testing::TempDir()) / "test-XXXXXX";
+};
 )"},
     {"on_heap(", R"(
 template <class T, std::size_t N>
@@ -146,6 +154,7 @@ std::vector<std::string> test_body(const GeneratedTest& test, const Version& ver
     if (manifest.setup) lines.insert(lines.begin(), "tested_setup();");
     if (!measure::working_folder(version, manifest).empty())
         lines.insert(lines.begin(), "enter_subject_folder();");
+    if (manifest.has_scratch) lines.insert(lines.begin(), "const InEmptyFolder in_empty_folder;");
     const measure::Results& results = test.seen.results;
     if (!test.seen.finding.empty()) {
         lines.push_back(call + ';');

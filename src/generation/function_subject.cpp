@@ -71,7 +71,7 @@ void FunctionSubject::open_versions(const Environment& environment) {
               [&] {
                   if (manifest_.previous) previous_ = open(true);
               });
-    digest_.add(current_->built().digest);
+    digest_.add(current_->built().digest).add(manifest_.has_scratch ? 1 : 0);
     if (!previous_) return;
     const std::string rate =
         frozen_

@@ -19,7 +19,7 @@ constexpr std::string_view results_mark = "-- sbstlab: the call returned --";
 constexpr int deepest_pointer = 4;
 
 constexpr const char* printing_prototypes = R"(
-#define sbst_gene sbst_input_gene
+#define sbst_word sbst_input_word
 long sbst_room(const volatile void *, unsigned long, long);
 int sbst_name(int, const char *, long);
 void tested_setup(void);
@@ -189,7 +189,8 @@ std::string setup_caller(const Manifest& manifest) {
 }
 
 std::string working_folder(const Version& version, const Manifest& manifest) {
-    return version.description().foreign.empty() ? "" : canonical(manifest.folder).string();
+    if (version.description().foreign.empty() || manifest.has_scratch) return "";
+    return canonical(manifest.folder).string();
 }
 
 ProgramCode harness_code(const Version& version, const Manifest& manifest,

@@ -43,7 +43,8 @@ extern const char* const harness_main;
 /// C that defines `tested_setup`, to follow the source that has the manifest's `setup`.
 std::string setup_caller(const Manifest& manifest);
 
-/// Where a function finds the files that it reads. Empty for one that can read none.
+/// Where a function finds the files that it reads. Empty for one that can read none, or starts in
+/// an empty folder.
 std::string working_folder(const Version& version, const Manifest& manifest);
 
 }  // namespace sbstlab::measure

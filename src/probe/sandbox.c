@@ -1,5 +1,5 @@
 /* sbstlab-sandbox: runs each execution of a subject in a fresh child that can compute and read
- * files, and can change nothing outside itself. */
+ * files, and can change nothing outside itself. Any argument gives it a scratch folder. */
 #define _GNU_SOURCE
 
 #include <dlfcn.h>
@@ -17,16 +17,19 @@
 #include <unistd.h>
 
 #include "probe/batch.h"
+#include "probe/scratch.h"
 
 #define SYSTEM(name, ...) syscall(SYS_##name, __VA_ARGS__)
 #include "probe/landlock.h"
 
 /* clang-format off */
 static const char* const harmless_calls[] = {
-    "read", "readv", "pread64", "write", "writev", "lseek", "close", "dup", "dup2", "dup3", "pipe",
-    "pipe2", "poll", "ppoll", "select", "pselect6", "stat", "fstat", "lstat", "newfstatat", "statx",
-    "access", "faccessat", "faccessat2", "readlink", "readlinkat", "getdents64", "getcwd", "chdir",
-    "fadvise64", "brk", "mmap", "munmap", "mremap", "mprotect", "madvise", "futex", "getrandom",
+    "read", "readv", "pread64", "write", "writev", "pwrite64", "lseek", "close", "dup", "dup2",
+    "dup3", "pipe", "pipe2", "poll", "ppoll", "select", "pselect6", "fstat", "statx", "faccessat",
+    "faccessat2", "readlink", "readlinkat", "getdents64", "getcwd", "chdir", "fadvise64", "brk",
+    "mmap", "munmap", "mremap", "mprotect", "madvise", "futex", "getrandom",
+    /* Only files in memory are ever open for writing. */
+    "memfd_create", "ftruncate", "fsync", "fdatasync",
     "getpid", "getppid", "gettid", "getuid", "geteuid", "getgid", "getegid", "uname", "sysinfo",
     "getrusage", "times", "time", "gettimeofday", "clock_gettime", "clock_getres", "nanosleep",
     "clock_nanosleep", "alarm", "setitimer", "pause", "sched_yield", "sched_getaffinity",
@@ -44,7 +47,7 @@ static void allow_only_reading(void) {
     if (enforce_landlock(landlock) != 0) err(1, "Landlock");
 }
 
-static void confine(void) {
+static void confine(bool hands_over_paths) {
     enum { TERMINAL_SETTINGS = 0x5401, CHANGING = O_ACCMODE | O_CREAT | O_TRUNC };
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_TRAP);
     int failed = filter == NULL;
@@ -52,8 +55,13 @@ static void confine(void) {
         failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW,
                                    seccomp_syscall_resolve_name(harmless_calls[i]), 0);
     }
-    failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(openat), 1,
-                               SCMP_A2(SCMP_CMP_MASKED_EQ, CHANGING, O_RDONLY));
+    /* The last condition counts only if the handler is to see every path first. */
+    const struct scmp_arg_cmp was_seen = SCMP_A5(SCMP_CMP_EQ, WAS_SEEN);
+    const int lookups[] = {SYS_stat, SYS_lstat, SYS_newfstatat, SYS_access};
+    for (size_t i = 0; i < sizeof lookups / sizeof *lookups; ++i)
+        failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, lookups[i], hands_over_paths, was_seen);
+    failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(openat), 1 + hands_over_paths,
+                               SCMP_A2(SCMP_CMP_MASKED_EQ, CHANGING, O_RDONLY), was_seen);
     failed |= seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(ioctl), 1,
                                SCMP_A1(SCMP_CMP_EQ, TERMINAL_SETTINGS));
     failed |=
@@ -98,7 +106,8 @@ static struct sbst_verdict execute(sbst_entry* run, struct sbst_batch* batch) {
     return (struct sbst_verdict){status, usage.ru_maxrss * 1024, microseconds};
 }
 
-int main(void) {
+int main(int count, char** arguments) {
+    (void)arguments;
     /* A crash is an everyday event here: write no core file. */
     prctl(PR_SET_DUMPABLE, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -107,9 +116,15 @@ int main(void) {
     signal(SIGTERM, SIG_IGN);
     signal(SIGUSR1, SIG_IGN);
     struct sbst_batch* const batch = map_batch();
+    signal(SIGXFSZ, SIG_DFL);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_FILE, LARGEST_FILE});
+    sigaction(SIGSYS, &(struct sigaction){.sa_sigaction = on_trapped_call, .sa_flags = SA_SIGINFO},
+              NULL);
     allow_only_reading();
-    confine();
+    confine(count > 1);
+    /* Its libraries may lie in the subject's folder. */
     sbst_entry* const run = load_subject();
+    has_scratch_folder = count > 1;
 
     /* From here on, standard error is the subject's. */
     dup2(STDOUT_FILENO, STDERR_FILENO);

@@ -44,10 +44,11 @@ inline void cover_slot(sbst_batch& batch, std::size_t slot, std::uint64_t number
 /// For a subject that is fully checked.
 std::unique_ptr<Executor> load_in_process(const std::string& library);
 
-/// For any subject: each execution gets a confined process.
+/// For any subject: each execution gets a confined process. With `has_scratch`, its relative paths
+/// lead to an empty folder of its own.
 std::unique_ptr<Executor> start_sandbox(const std::string& library, const BatchShape& shape,
                                         const std::filesystem::path& tools,
-                                        const std::filesystem::path& folder);
+                                        const std::filesystem::path& folder, bool has_scratch);
 
 /// A file without a name, so that nothing depends on a writable folder.
 Descriptor memory_file(std::string_view content);

@@ -91,13 +91,14 @@ Manifest read_manifest(const fs::path& folder, const Environment& environment) {
         kind->fail("this command takes a function, not a whole program");
     document.allow_keys({"kind", "summary", "function", "sources", "previous", "previous_function",
                          "previous_cflags", "previous_inputs", "previous_tests", "inputs",
-                         "targets", "loop_bound", "feasible", "cflags", "libs", "setup",
+                         "targets", "loop_bound", "feasible", "cflags", "libs", "setup", "scratch",
                          "step_limit", "heap_megabytes"});
     Manifest manifest{folder, std::filesystem::absolute(folder)};
     manifest.current = read_code(document, "");
     if (document.find("previous")) manifest.previous = read_code(document, "previous_");
     if (const auto summary = document.find("summary"); summary && !summary->is_empty())
         manifest.summary = summary->text();
+    manifest.has_scratch = document.find("scratch") && document.at("scratch").boolean();
     manifest.setup = document.find("setup");
     manifest.libs = read_libraries(document.find("libs"));
     manifest.previous_tests = document.find("previous_tests");

@@ -22,6 +22,8 @@ struct Manifest {
     std::filesystem::path folder;
     /// Where a sandboxed subject runs: the folder, or the one that it was frozen from.
     std::filesystem::path working_folder;
+    /// Instead, each execution starts in an empty folder, where it may write.
+    bool has_scratch = false;
     std::string summary;
     Code current;
     std::optional<Code> previous;

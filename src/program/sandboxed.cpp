@@ -29,6 +29,7 @@ struct SandboxLost : std::runtime_error {
 
 sbst_ending ending_of(int wait_status) {
     if (WIFEXITED(wait_status)) return WEXITSTATUS(wait_status) == 0 ? SBST_RETURNED : SBST_EXIT;
+    if (WTERMSIG(wait_status) == SIGXFSZ) return SBST_OUTPUT_LIMIT;
     return WTERMSIG(wait_status) == SIGSYS ? SBST_SYSTEM_CALL : SBST_CRASH;
 }
 
@@ -37,15 +38,17 @@ sbst_ending ending_of(int wait_status) {
 class Sandboxed : public Executor {
 public:
     Sandboxed(const std::string& library, const BatchShape& shape,
-              const std::filesystem::path& tools, const std::filesystem::path& folder)
+              const std::filesystem::path& tools, const std::filesystem::path& folder,
+              bool has_scratch)
         : library_(library),
           shape_(shape),
-          program_(tools / "sbstlab-sandbox"),
+          words_{tools / "sbstlab-sandbox"},
           folder_(folder),
           memory_(memory_file("")),
           size_(sizeof(sbst_batch) + shape.survey_bytes + sizeof(std::int32_t) * longest_trace +
                 sizeof(std::uint64_t) * (shape.genome_words + shape.conditions + 2 * shape.slots +
                                          shape.feature_words + 2 * shape.most_guides + 16)) {
+        if (has_scratch) words_.emplace_back("scratch");
         void* const mapped =
             ftruncate(memory_.number(), static_cast<off_t>(size_)) == 0
                 ? mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, memory_.number(), 0)
@@ -92,7 +95,7 @@ private:
         {
             const Descriptor theirs(ends[1], "socketpair");
             const Descriptor library = memory_file(library_);
-            process_ = start_process({.words = {program_},
+            process_ = start_process({.words = words_,
                                       .folder = folder_,
                                       .descriptors = {-1, -1, STDERR_FILENO, ends[1],
                                                       memory_.number(), library.number()},
@@ -213,7 +216,7 @@ private:
 
     const std::string& library_;
     BatchShape shape_;
-    std::string program_;
+    std::vector<std::string> words_;
     std::filesystem::path folder_;
     Descriptor memory_;
     std::size_t size_;
@@ -228,8 +231,8 @@ private:
 
 std::unique_ptr<Executor> start_sandbox(const std::string& library, const BatchShape& shape,
                                         const std::filesystem::path& tools,
-                                        const std::filesystem::path& folder) {
-    return std::make_unique<Sandboxed>(library, shape, tools, folder);
+                                        const std::filesystem::path& folder, bool has_scratch) {
+    return std::make_unique<Sandboxed>(library, shape, tools, folder, has_scratch);
 }
 
 }  // namespace sbstlab

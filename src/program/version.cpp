@@ -70,11 +70,12 @@ Version::Version(Built built, const Manifest& manifest, bool is_previous,
     shape.most_guides += 2 * shape.conditions;
     shape.survey_bytes = survey_shape(targets_.fork_count(), Operands::all).stride;
     executors_->start = [this, tools = std::filesystem::absolute(environment.tools),
-                         folder = manifest.working_folder](Variant variant) {
+                         folder = manifest.working_folder,
+                         has_scratch = manifest.has_scratch](Variant variant) {
         const std::string& library = built_.libraries.at(static_cast<std::size_t>(variant));
         return description().foreign.empty()
                    ? load_in_process(library)
-                   : start_sandbox(library, executors_->shape, tools, folder);
+                   : start_sandbox(library, executors_->shape, tools, folder, has_scratch);
     };
 }
 

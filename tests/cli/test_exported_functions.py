@@ -117,6 +117,22 @@ def test_a_function_with_the_names_of_macros_reads_its_file_and_keeps_it(sbstlab
     assert file.read_text() == "A"
 
 
+def test_a_function_that_writes_files_starts_in_an_empty_folder(sbstlab, tmp_path):
+    code = """#include <stdio.h>
+    long f(int a) {
+        FILE *log = fopen("log", "a");
+        fputs(a == 77 ? "rare" : "no", log);
+        return ftell(log);
+    }"""
+    write_subject(tmp_path / "s", code, "scratch: true")
+    assert "cover 2 of 2 branches" in sbstlab("generate", "s", "--out", "t.cpp").stderr
+    tests = (tmp_path / "t.cpp").read_text()
+    assert "EXPECT_EQ(result, 4)" in tests and "EXPECT_EQ(result, 2)" in tests
+    build_as_told(tmp_path, "t.cpp")
+    shell("TEST_TMPDIR=$PWD ./f_test", tmp_path)
+    assert not [*tmp_path.rglob("log"), *tmp_path.glob("test-*")]
+
+
 def test_the_suite_is_minimal_and_overwrites_nothing(sbstlab, tmp_path):
     code = (
         "int f(int a, int b) { int s = 0; if (a == 1000) s += 1; if (b == -5) s += 2; return s; }"

@@ -120,6 +120,61 @@ def test_the_sandbox_changes_nothing_outside(sbstlab, tmp_path):
     assert (tmp_path / "kept").exists() and not (tmp_path / "made").exists()
 
 
+FILES = r"""
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#define REQUIRE(holds) if (!(holds)) abort()
+static void write_to(const char *name, const char *mode, int number) {
+    FILE *file = fopen(name, mode);
+    REQUIRE(fprintf(file, "%d ", number) == 2 && fclose(file) == 0);
+}
+static int through_a_name(int x) {
+    struct stat about;
+    int a = -1, b = -1;
+    REQUIRE(access("code.c", F_OK) < 0 && fopen("log", "r") == NULL);
+    write_to("./draft", "w", 9);
+    write_to("draft", "w", x);
+    write_to("draft", "a", 7);
+    REQUIRE(open("draft", O_WRONLY | O_CREAT | O_EXCL, 0600) < 0);
+    write_to("log", "w", 8);
+    REQUIRE(rename("draft", "log") == 0 && remove("draft") < 0);
+    REQUIRE(lstat("log", &about) == 0 && S_ISREG(about.st_mode) && about.st_size == 4);
+    FILE *first = fopen("log", "r"), *second = fopen("log", "r");
+    REQUIRE(fgetc(second) == '0' + x && fscanf(first, "%d %d", &a, &b) == 2);
+    char name[] = "partXXXXXX";
+    REQUIRE(mkstemp(name) >= 0 && unlink(name) == 0 && fopen("no/folder", "w") == NULL);
+    return 10 * a + b;
+}
+int f(int x) {
+    static char block[1 << 20];
+    if (x == 0) for (FILE *file = tmpfile();;) fwrite(block, 1, sizeof block, file);
+    if (x == 1) for (;;) fclose(tmpfile());
+    if (x == 2) fopen("../beside", "w");
+    if (x == 3) REQUIRE(through_a_name(x) == 37);
+    FILE *file = tmpfile();
+    fputc(x, file);
+    rewind(file);
+    REQUIRE(fgetc(file) == x);
+    return x;
+}"""
+
+
+@pytest.mark.parametrize("scratch", [False, True])
+def test_files_last_for_one_execution(sbstlab, tmp_path, scratch):
+    code = FILES if scratch else FILES.replace('access("code.c", F_OK) < 0', "1")
+    subject = write_subject(tmp_path / "s", code, f"inputs: {{x: [0, 4]}}\nscratch: {scratch}")
+    (run,) = generate(sbstlab, subject, more="budget: {evaluations: 25}")
+    found = {(finding["input"]["x"], finding["kind"]) for finding in run.findings}
+    limits = {(0, "output limit"), (1, "output limit"), (2, "forbidden system call")}
+    assert found == (limits if scratch else limits | {(3, "forbidden system call")})
+    assert sorted(test["x"] for test in run.inputs) == [0, 1, 2, 3, 4]
+    assert {path.name for path in subject.iterdir()} == {"code.c", "subject.yaml"}
+    assert not (tmp_path / "beside").exists()
+
+
 def test_printing_stays_out_of_the_output(sbstlab, tmp_path):
     code = '#include <stdio.h>\nint f(int x) { puts("noise"); return printf("noise") > x ? 1 : 2; }'
     write_subject(tmp_path / "s", code)
