@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace sbstlab::java {
 namespace {
@@ -132,6 +133,16 @@ Paths files_under(const fs::path& folder, std::string_view extension) {
     if (error) throw InputError({folder.string()}, "cannot read the folder: " + error.message());
     std::ranges::sort(files);
     return files;
+}
+
+void require_whole_jars(const Paths& path) {
+    const Utf8Locale locale;
+    for (const fs::path& entry : path) {
+        if (lower_case(entry.extension().native()) != ".jar" || is_directory(entry)) continue;
+        for (Jar jar(entry); jar.next();) {
+            if (is_wanted(jar.name()) && jar.size() <= largest_class) jar.content();
+        }
+    }
 }
 
 Classes read_classes(const Paths& path) {

@@ -16,6 +16,10 @@ using Classes = std::vector<ClassFile>;
 /// module-info, package-info and what lies under META-INF are left out. Throws an InputError.
 Classes read_classes(const Paths& path);
 
+/// Throws an InputError for a jar that is cut short or has a damaged class. A JVM would pass over
+/// it.
+void require_whole_jars(const Paths& path);
+
 /// And sorts them.
 void keep_first_of_each_name(Classes& classes);
 

@@ -109,8 +109,7 @@ Numbers targets_of(const Member& member, Hierarchy& hierarchy, bool virtual_disp
             targets.insert(targets.end(), others.begin(), others.end());
         }
     }
-    std::ranges::sort(targets);
-    targets.erase(std::ranges::unique(targets).begin(), targets.end());
+    suites::sort_unique(targets);
     return targets;
 }
 

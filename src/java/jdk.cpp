@@ -124,6 +124,7 @@ Words Jdk::runner(const Words& options) const {
                 "-Xmx1g",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
+                "-Djava.system.class.loader=sbstlab.SystemLoader",
                 "-Djava.awt.headless=true"};
     if (std::ranges::none_of(options, [](const std::string& word) { return word.ends_with("GC"); }))
         words.emplace_back("-XX:+UseSerialGC");

@@ -219,6 +219,7 @@ private:
 suites::Draft measure_project(const Value& document, const std::filesystem::path& folder,
                               const MeasureRequest& request, const Environment& environment) {
     const Manifest manifest = read_java_manifest(document, folder, environment);
+    require_whole_jars(manifest.libraries + manifest.tools);
     return Measurement(manifest, request, environment).run();
 }
 

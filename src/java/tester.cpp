@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "core/text.hpp"
+#include "suite/matrix.hpp"
 
 namespace sbstlab::java {
 namespace {
@@ -31,12 +32,6 @@ public:
 
     std::string bytes;
 };
-
-template <class Item>
-void sort_unique(std::vector<Item>& items) {
-    std::ranges::sort(items);
-    items.erase(std::ranges::unique(items).begin(), items.end());
-}
 
 Covered parse_covered(std::string_view words) {
     Covered covered;
@@ -144,8 +139,8 @@ std::string_view name_of(Outcome outcome) { return outcome_names.at(static_cast<
 void Covered::add(const Covered& other) {
     methods.insert(methods.end(), other.methods.begin(), other.methods.end());
     lines.insert(lines.end(), other.lines.begin(), other.lines.end());
-    sort_unique(methods);
-    sort_unique(lines);
+    suites::sort_unique(methods);
+    suites::sort_unique(lines);
 }
 
 void Tester::load(const Variant& variant) {

@@ -35,8 +35,8 @@ const SourceFile* find_source(const SourceFiles& files, const std::string& path)
     const SourceFile* found = nullptr;
     const bool jvm = is_jvm_source(path);
     for (const auto& [known, file] : files) {
-        if (known.starts_with('/') ? known.ends_with('/' + path)
-                                   : jvm && path.ends_with('/' + known)) {
+        const bool absolute = known.starts_with('/') || known.find(":/") == 1;
+        if (absolute ? known.ends_with('/' + path) : jvm && path.ends_with('/' + known)) {
             if (found != nullptr) return nullptr;
             found = &file;
         }
@@ -44,16 +44,27 @@ const SourceFile* find_source(const SourceFiles& files, const std::string& path)
     return found;
 }
 
-/// The outermost function whose body holds the whole edit. A signature is no part of the body.
-const UnitLocation* function_around(const SourceFile& file, const Edit& edit) {
-    const auto last = edit.line + std::max<std::int64_t>(std::ssize(edit.removed) - 1, 0);
+/// Whether the function's body holds the whole edit. A signature is no part of the body.
+bool holds(const SourceFile& file, const UnitLocation& function, const Edit& edit) {
+    const auto last = edit.line + std::ssize(edit.removed) - 1;
+    if (function.indent > 0) {
+        const auto stays = [&](const auto& line) { return is_indented(line, function.indent); };
+        return function.line < edit.line && last <= function.last_line &&
+               std::ranges::all_of(edit.added, stays);
+    }
     // JaCoCo's first line of a method is its first statement.
-    const bool statement = !edit.removed.empty() && trimmed(edit.removed[0]).ends_with(';');
+    const bool statement = (!edit.removed.empty() && trimmed(edit.removed[0]).ends_with(';')) ||
+                           (file.jvm && opens_method(edit.above));
+    return function.line < edit.line + (statement ? 1 : 0) &&
+           std::max(last, edit.line) <= function.last_line;
+}
+
+/// The outermost one that holds the edit.
+const UnitLocation* function_around(const SourceFile& file, const Edit& edit) {
     const UnitLocation* around = nullptr;
     for (const UnitLocation* function : file.functions) {
-        const bool inside = function->line < edit.line + (statement ? 1 : 0);
-        if (!inside || last > function->last_line) continue;
-        if (around == nullptr || function->line < around->line) around = function;
+        if (holds(file, *function, edit) && (around == nullptr || function->line < around->line))
+            around = function;
     }
     return around;
 }
@@ -74,13 +85,25 @@ bool stays_on_its_lines(const SourceFile& file, const Edit& edit) {
     return true;
 }
 
-/// Adds the edit's units to `change`, or says why it cannot.
-std::string_view place_edit(const SourceFile& file, const Edit& edit, Change& change) {
+/// Why the edit can affect tests that never enter its function, if so.
+std::string_view reason_to_widen(const SourceFile& file, const Edit& edit) {
+    if (file.python) {
+        if (has_word(edit.removed, "global") || has_word(edit.added, "global"))
+            return "a global name can act anywhere";
+        // A test may call a generator and never start it.
+        const bool eager = has_word(edit.removed, "yield") && !has_word(edit.added, "yield");
+        return eager ? "a generator may become a plain function" : "";
+    }
     if (std::ranges::any_of(edit.removed, reaches_far) ||
         std::ranges::any_of(edit.added, reaches_far) || continues(edit.above)) {
         return "a directive, or a static or global name, can act anywhere";
     }
-    if (!file.python && defines_function(edit.added)) return "it may define a function";
+    return defines_function(edit.added) ? "it may define a function" : "";
+}
+
+/// Adds the edit's units to `change`, or says why it cannot.
+std::string_view place_edit(const SourceFile& file, const Edit& edit, Change& change) {
+    if (const auto reason = reason_to_widen(file, edit); !reason.empty()) return reason;
     std::int64_t first = edit.line;
     std::int64_t last = edit.line + std::ssize(edit.removed) - 1;
     const bool by_line = change.unit == "line" || change.unit == "statement";
@@ -136,8 +159,7 @@ Change place_diff(const std::vector<FileDiff>& diff, const std::vector<UnitLocat
             }
         }
     }
-    std::ranges::sort(change.ids);
-    change.ids.erase(std::unique(change.ids.begin(), change.ids.end()), change.ids.end());
+    sort_unique(change.ids);
     return change;
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/table.hpp"
 #include "core/text.hpp"
+#include "suite/tsv.hpp"
 
 namespace sbstlab::suites {
 namespace {
@@ -55,7 +56,10 @@ std::size_t title_lines(const std::vector<std::string_view>& lines) {
             break;
         }
     }
-    return count;
+    // Words alone are names in place of ids, or a mistyped one, which must not be dropped.
+    const bool alone =
+        std::all_of(lines.begin() + std::ptrdiff_t(count), lines.end(), has_no_token);
+    return alone && count > 0 && !lines[0].starts_with('#') ? 0 : count;
 }
 
 /// Reads up to seven digits that a space follows from eight bytes at once. Returns their number,
@@ -225,12 +229,7 @@ std::vector<UnitId> parse_ids(std::string_view text, const Location& where) {
 }
 
 std::vector<UnitId> read_ids(const std::filesystem::path& path) {
-    const std::vector<UnitId> ids = IdLines(path).parse().ids();
-    // Dropping a mistyped id as a title would select too few tests.
-    if (const std::string text = read_text(path); ids.empty() && !text.starts_with('#')) {
-        for (const auto line : split_lines(text)) parse_ids(line, {path.string(), 1});
-    }
-    return ids;
+    return IdLines(path).parse().ids();
 }
 
 std::vector<double> read_costs(const std::filesystem::path& path) {
@@ -261,11 +260,9 @@ std::map<UnitId, double> read_unit_weights(const std::filesystem::path& path) {
 }
 
 bool is_test_heading(std::string_view cell) {
-    std::string letters = lower_case(cell);
-    std::erase_if(letters, [](char c) { return c == ' ' || c == '_' || c == '-'; });
     constexpr std::array headings{"",   "name",   "names",    "test",    "tests",
                                   "id", "testid", "testname", "testcase"};
-    return std::ranges::find(headings, letters) != headings.end();
+    return std::ranges::find(headings, plain_heading(cell)) != headings.end();
 }
 
 std::vector<std::string> read_names(const std::filesystem::path& path, std::size_t tests) {

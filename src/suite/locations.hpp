@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "suite/matrix.hpp"
+#include "suite/tsv.hpp"
 
 namespace sbstlab::suites {
 
@@ -18,6 +18,8 @@ struct UnitLocation {
     /// Such as "line" or "function".
     std::string unit;
     std::string name;
+    /// Of a Python function's body, which ends at a line with less.
+    std::int64_t indent = 0;
 };
 
 /// A row that names no unit gets `default_unit`.
@@ -25,8 +27,5 @@ std::vector<UnitLocation> read_locations(const std::filesystem::path& path,
                                          const std::string& default_unit);
 
 std::string format_locations(const std::vector<UnitLocation>& locations);
-
-/// Quoted where it would not read back as it is.
-std::string tsv_cell(std::string_view text);
 
 }  // namespace sbstlab::suites

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -16,6 +17,12 @@ using UnitId = std::uint64_t;
 
 /// 0, 1, ..., count - 1.
 Order first_tests(std::size_t count);
+
+template <class Item>
+void sort_unique(std::vector<Item>& items) {
+    std::ranges::sort(items);
+    items.erase(std::ranges::unique(items).begin(), items.end());
+}
 
 /// Lists of numbers in one block of memory.
 struct Lists {

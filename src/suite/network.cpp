@@ -3,51 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
-#include "core/table.hpp"
 #include "core/text.hpp"
-#include "suite/locations.hpp"
+#include "suite/tsv.hpp"
 
 namespace sbstlab::suites {
 namespace {
 
 std::string node_file(const std::string& unit) {
     return unit == "class" ? "classes.tsv" : "functions.tsv";
-}
-
-/// Visits the rows below any title and header, with their cells in the order of `headings`. The
-/// first `required` columns must be there.
-template <class Visit>
-void for_each_record(const std::filesystem::path& path, const std::vector<std::string>& headings,
-                     std::size_t required, const Visit& visit) {
-    std::vector<std::size_t> columns(headings.size());
-    std::iota(columns.begin(), columns.end(), 0);
-    if (file_size(path) == 0) throw InputError({path.string()}, "the file is empty");
-    bool started = false;
-    std::vector<std::string> cells(headings.size());
-    for_each_row(path, [&](const TableRow& row) {
-        const auto is_id = [](const std::string& cell) { return parse_integer(cell).has_value(); };
-        started = started || std::ranges::any_of(row.cells, is_id);
-        if (!started) {
-            std::vector<std::size_t> named(headings.size());
-            std::ranges::transform(headings, named.begin(), [&](const std::string& heading) {
-                return std::ranges::find(row.cells, heading, lower_case) - row.cells.begin();
-            });
-            if (std::count(named.begin(), named.begin() + required, row.cells.size()) == 0)
-                columns = named;
-            return;
-        }
-        for (std::size_t i = 0; i < columns.size(); ++i) {
-            cells[i] = columns[i] < row.cells.size() ? row.cells[columns[i]] : "";
-            if (i < required && cells[i].empty()) {
-                throw InputError(row.where,
-                                 fmt::format("expected the columns {}", fmt::join(headings, ", ")));
-            }
-        }
-        visit(cells, row.where);
-    });
 }
 
 /// The ids of one file, and their positions.
@@ -70,13 +35,6 @@ public:
     }
 
 private:
-    static UnitId id_in(const std::string& cell, const Location& where) {
-        const auto id = parse_integer(cell);
-        if (!id || *id < 0 || *id > UINT64_MAX)
-            throw InputError(where, fmt::format("'{:.40}' is not an id", cell));
-        return static_cast<UnitId>(*id);
-    }
-
     std::string file_;
     std::unordered_map<UnitId, std::uint32_t> positions_;
 };
@@ -171,8 +129,7 @@ Network network_of_functions(const std::vector<FunctionUses>& functions) {
                 network.edges.emplace_back(body, field);
         }
     }
-    std::ranges::sort(network.edges);
-    network.edges.erase(std::ranges::unique(network.edges).begin(), network.edges.end());
+    sort_unique(network.edges);
     return network;
 }
 

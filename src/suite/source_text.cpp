@@ -86,6 +86,24 @@ bool reaches_far(std::string_view line) {
     return std::ranges::any_of(tokens, [](auto token) { return among(far_reaching, token); });
 }
 
+bool has_word(const std::vector<std::string>& lines, std::string_view word) {
+    return std::ranges::any_of(
+        lines, [&](const auto& line) { return std::ranges::count(code_tokens(line), word) > 0; });
+}
+
+bool is_indented(std::string_view line, std::size_t indent) {
+    return line.find_first_not_of(" \t") >= indent || trimmed(line).starts_with('#');
+}
+
+bool opens_method(std::string_view line) {
+    const auto tokens = code_tokens(line);
+    const auto opens_type = [](auto token) {
+        return among({"class", "interface", "enum", "record", "object", "trait", "new"}, token);
+    };
+    return std::ranges::count(tokens, ")") > 0 && tokens.back() == "{" &&
+           std::ranges::none_of(tokens, opens_type);
+}
+
 bool defines_function(const std::vector<std::string>& lines) {
     int depth = 0;
     bool parameters = false;

@@ -20,6 +20,15 @@ bool continues(std::string_view line);
 /// Whether the line can act outside its function.
 bool reaches_far(std::string_view line);
 
+/// Whether any of the lines has the word, outside literals.
+bool has_word(const std::vector<std::string>& lines, std::string_view word);
+
+/// Whether the line is blank, a comment of Python, or indented at least so far.
+bool is_indented(std::string_view line, std::size_t indent);
+
+/// Whether a line of Java ends a signature and opens the body.
+bool opens_method(std::string_view line);
+
 /// Lines that replace a function's end can add an override or an overload, which other tests call.
 bool defines_function(const std::vector<std::string>& lines);
 

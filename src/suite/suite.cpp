@@ -6,6 +6,7 @@
 
 #include "core/table.hpp"
 #include "core/text.hpp"
+#include "suite/tsv.hpp"
 
 namespace sbstlab::suites {
 namespace {
@@ -35,6 +36,16 @@ Matrix shingles_of(const std::vector<std::string>& inputs) {
         builder.end_test();
     }
     return std::move(builder).build();
+}
+
+/// Notepad and Excel add .txt to the name that they are given.
+std::string meant_name(const std::filesystem::path& file) {
+    const std::filesystem::path name = lower_case(file.native());
+    const std::string stem = name.stem();
+    if (name.extension() != ".txt") return name;
+    if (stem == "tests" || stem == "locations") return stem + ".tsv";
+    const bool doubled = stem.ends_with(".txt") || stem.ends_with(".tsv") || stem == "change.diff";
+    return doubled ? stem : name.string();
 }
 
 template <class Item>
@@ -73,12 +84,12 @@ std::map<std::string, std::filesystem::path> suite_files(const std::filesystem::
     if (error) throw InputError({folder.string()}, "cannot read the folder: " + error.message());
     std::map<std::string, std::filesystem::path> files;
     for (const auto& entry : entries) {
-        const std::string name = lower_case(entry.path().filename().string());
+        const std::string name = meant_name(entry.path().filename());
         const bool ours = name.ends_with(".txt") || name.ends_with(".tsv") || name == "change.diff";
         if (!ours || name.starts_with('.') || entry.is_directory()) continue;
         if (const auto [other, fresh] = files.emplace(name, entry.path()); !fresh) {
             throw InputError({entry.path().string()},
-                             fmt::format("only letter case tells this file from {}; remove one",
+                             fmt::format("this file stands for the same as {}; remove one",
                                          other->second.filename().string()));
         }
     }
@@ -95,6 +106,9 @@ Suite::Suite(const std::filesystem::path& folder, const std::string& unit)
         throw InputError(
             {folder.string()},
             "a suite needs a coverage file such as line.txt, or inputs.txt or tests.tsv");
+    }
+    for (const auto& [name, path] : files_) {
+        if (name != "inputs.txt") require_text(path);
     }
     default_unit_ = unit.empty() ? first_unit() : find_unit(unit);
     count_tests();

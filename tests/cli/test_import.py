@@ -138,6 +138,15 @@ def test_junit_runs_give_mean_times_and_history(sbstlab, tmp_path):
     assert first_cost == pytest.approx((time_in("gtest.xml") + time_in("ctest.xml")) / 2)
 
 
+def test_the_invocations_of_a_java_test_count_as_one(sbstlab, tmp_path):
+    names = ["adds{int}[1]", "adds(int)[2]", "adds[3]", "sums()", "adds up (twice)"]
+    cases = "".join(f'<testcase classname="a.B" name="{name}" time="2"/>' for name in names)
+    (tmp_path / "r.xml").write_text(f"<testsuite>{cases}</testsuite>")
+    sbstlab("import", "junit", "r.xml", "r.xml", "--out", "s")
+    assert (tmp_path / "s/tests.tsv").read_text() == "a.B#adds\na.B#sums\na.B#adds up (twice)\n"
+    assert (tmp_path / "s/costs.txt").read_text() == "6\n2\n2\n"
+
+
 def test_junit_alone_makes_a_suite_from_which_nothing_is_dropped(sbstlab, tmp_path):
     sbstlab(
         "import", "junit", REPORTS / "junit/gtest.xml", REPORTS / "junit/pytest.xml", "--out", "s"

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import zipfile
@@ -196,6 +197,9 @@ def test_what_is_missing_or_in_the_way_is_named(sbstlab):
     words = ["measure", "ledger", "--out", "s"]
     assert "needs a JDK" in sbstlab(*words, env={"PATH": "", "JAVA_HOME": ""}, expect=2).stderr
     assert "no.jar" in sbstlab(*words, "--set", "libraries=no.jar", expect=2).stderr
+    (sbstlab.folder / "bad.jar").write_text("<html>Not found</html>")
+    library = f"libraries={sbstlab.folder}/bad.jar"
+    assert "bad.jar: not a whole jar" in sbstlab(*words, "--set", library, expect=2).stderr
     (sbstlab.folder / "s").mkdir()
     (sbstlab.folder / "s" / "faults.txt").write_text("1\n")
     assert "faults.txt" in sbstlab(*words, expect=2).stderr
@@ -224,7 +228,10 @@ class Five {
     @Test void byLambda() { assertAll(() -> assertEquals(5, Helper.limit())); }
     @Test void lostInitialiser() { assertEquals(0, Counter.get()); }
     @Test void lostOverride() { assertTrue(new Box().isEmpty()); }
-    @Test void unrelated() { assertEquals(1, Code.one()); }
+    @Test void unrelated() {
+        assertNotNull(ClassLoader.getSystemResource("Tests.java"));
+        assertEquals(1, Code.one());
+    }
 }
 class Helper { static int limit() { return Rates.limit; } }
 public class Tests {
@@ -235,8 +242,10 @@ public class Tests {
 
 
 def test_selection_keeps_tests_that_meet_a_change_without_calling_it(sbstlab):
-    keys = "previous: old\nrepeats: 1\n"
+    keys = "previous: .\\old\nrepeats: 1\n"
     write_project(sbstlab.folder, STATIC_CODE % (1, "", ""), STATIC_TESTS, keys)
+    manifest = sbstlab.folder / "subject.yaml"
+    manifest.write_text(manifest.read_text(), encoding="utf-16", newline="\r\n")
     (sbstlab.folder / "old").mkdir()
     (sbstlab.folder / "old" / "Code.java").write_text(
         STATIC_CODE % (2, "= 7", "public boolean isEmpty() { return false; }")
@@ -244,6 +253,7 @@ def test_selection_keeps_tests_that_meet_a_change_without_calling_it(sbstlab):
     sbstlab("measure", ".", "--out", "s", "--mutants", 0)
     tests = set(by_test(sbstlab.folder / "s", "line"))
     assert len(tests) == 9
+    assert not (sbstlab.folder / "s" / "problems.tsv").exists()
     for unit in ["line", "method", "class"]:
         kept = sbstlab("select", "s", "--set", f"unit={unit}").stdout.split()
         assert tests - set(kept) == {"Five#unrelated"}
@@ -305,6 +315,26 @@ def test_unruly_tests_are_reported_and_spoil_nothing(sbstlab):
         "Tests$Early#any": 4,
     }
     assert by_test(suite, "method", feature_names(suite))["Unruly#throwsAtOnce"] == {"Code.length"}
+
+
+@pytest.mark.slow
+def test_the_orderer_makes_junit_follow_a_file(tmp_path):
+    tests = " ".join(
+        f'@org.junit.jupiter.api.Test void {name}() {{ System.out.println("ran {name}" + this); }}'
+        for name in "abc"
+    )
+    (tmp_path / "Tests.java").write_text(f"class ATest {{ {tests} }} class BTest {{ {tests} }}")
+    (tmp_path / "order.txt").write_text("BTest#c\nATest#b\nBTest#a\nBTest#b\nATest#a\n")
+    jars = ["junit-jupiter-engine", "junit-platform-console", "junit-platform-reporting", "picocli"]
+    jars += ["junit-jupiter-api", "junit-platform-launcher", "junit-platform-engine", "opentest4j"]
+    jars += ["junit-platform-commons", "apiguardian-api"]
+    path = ":".join([str(tmp_path), *(f"/usr/share/java/{jar}.jar" for jar in jars)])
+    sources = [tmp_path / "Tests.java", SOURCE / "examples/runners/SuiteOrder.java"]
+    javac(tmp_path, sources, "-cp", path)
+    options = re.findall(r"-D(?:junit|suite)\S*", (SOURCE / "docs/java.md").read_text())
+    launcher = ["org.junit.platform.console.ConsoleLauncher", "-c", "ATest", "-c", "BTest"]
+    output = subprocess.check_output(["java", *options, "-cp", path, *launcher], cwd=tmp_path)
+    assert re.findall(r"ran (..)", output.decode()) == ["cB", "aB", "bB", "cA", "bA", "aA"]
 
 
 @pytest.mark.slow

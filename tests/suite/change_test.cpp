@@ -112,6 +112,15 @@ TEST(Change, APythonLineThatBindsAnotherNameAffectsItsWholeFunction) {
     EXPECT_EQ(python("if a <= b:", "if c == b:"), "12");
 }
 
+TEST(Change, AJavaMethodStartsAboveItsFirstLine) {
+    const auto below = [](const char* above) {
+        return placed(fmt::format("--- A.java\n+++ A.java\n@@ -9 +9,2 @@\n {}\n+check();\n", above),
+                      "A.java");
+    };
+    EXPECT_EQ(below("int size() throws Error {"), whole_function + " 30");
+    EXPECT_EQ(below("record Size(int n) {"), "all");
+}
+
 TEST(Change, FindsFilesAsCoverageToolsNameThem) {
     EXPECT_EQ(placed(replacing(12, "a();", "x = 1;", "x = 2;"), "/home/tree/src/a.c"), "12");
     EXPECT_EQ(

@@ -13,7 +13,7 @@ final class ProjectLoader extends URLClassLoader {
     /** The runner and the tests must mean the same classes by these names. */
     private static final Pattern SHARED = Pattern.compile(
             "(sbstlab|junit|org\\.(junit|hamcrest|opentest4j|apiguardian))\\..*");
-    private static final ClassLoader PLATFORM = ClassLoader.getSystemClassLoader().getParent();
+    private static final ClassLoader PLATFORM = ProjectLoader.class.getClassLoader().getParent();
 
     private final Map<String, ProjectClass> classes;
     private final boolean coverage;

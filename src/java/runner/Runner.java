@@ -155,6 +155,7 @@ public final class Runner {
                     Integer.parseInt(cells.get(2)), Integer.parseInt(cells.get(3))));
         }
         loader = new ProjectLoader(path, own, coverage);
+        SystemLoader.project = loader;
         restoreSurroundings();
         Coverage.startAfresh(classes);
     }

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "suite/import/python_functions.hpp"
 #include "suite/import/reading.hpp"
 
 namespace sbstlab::suites {
@@ -113,16 +114,50 @@ void read_coverage_database(const std::filesystem::path& path, SourceCoverage& c
         });
 }
 
+/// coverage.py records no functions, so they come from the sources. Returns remarks.
+std::vector<std::string> add_python_functions(const std::filesystem::path& root,
+                                              std::filesystem::file_time_type measured,
+                                              SourceCoverage& coverage) {
+    std::vector<std::filesystem::path> files;
+    std::vector<std::string> names, lacking;
+    for (const std::string& name : coverage.sources()) {
+        std::error_code absent;
+        const bool current =
+            is_regular_file(root / name, absent) && last_write_time(root / name) <= measured;
+        (current ? names : lacking).push_back(name);
+        if (current) files.push_back(root / name);
+    }
+    constexpr auto loss = "so most edits there will select all tests";
+    try {
+        for (const PythonFunction& found : python_functions(files)) {
+            coverage.set_source(names.at(found.file));
+            coverage.add_function_around_lines(
+                {"function", found.head, found.name, found.last_line, found.indent},
+                found.first_statement);
+        }
+    } catch (const std::system_error& error) {
+        return {fmt::format("no function of the sources is known, {}: {}", loss, error.what())};
+    }
+    if (lacking.empty()) return {};
+    return {fmt::format("sources that are missing or newer than their coverage, {}: {}, such as {}",
+                        loss, lacking.size(), lacking[0])};
+}
+
 }  // namespace
 
 Draft import_coverage_py(const ImportRequest& request) {
     SourceCoverage coverage(request);
+    auto measured = std::filesystem::file_time_type::max();
     for (const auto& path : request.paths) {
         for (const auto& file : find_files(path, {".coverage"})) {
             read_coverage_database(file.path, coverage);
+            measured = std::min(measured, last_write_time(file.path));
         }
     }
-    return std::move(coverage).finish();
+    auto remarks = add_python_functions(request.root, measured, coverage);
+    Draft draft = std::move(coverage).finish();
+    draft.remarks = std::move(remarks);
+    return draft;
 }
 
 }  // namespace sbstlab::suites

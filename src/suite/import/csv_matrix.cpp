@@ -207,6 +207,7 @@ MarkedTable read_pairs(const std::filesystem::path& path) {
 
 Draft import_csv(const ImportRequest& request) {
     const auto& path = only_path(request);
+    require_text(path);
     auto table = request.pairs ? read_pairs(path) : read_wide_table(path);
     if (request.transposed) {
         table.marks = table.marks.inverted(table.columns.size());

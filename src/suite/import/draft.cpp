@@ -201,7 +201,7 @@ std::vector<std::string> write_suite(const Draft& draft, const std::filesystem::
 
     const Placement placed = place_tests(draft, old);
     FileTexts files = imported_files(draft, placed);
-    std::vector<std::string> remarks;
+    std::vector<std::string> remarks = draft.remarks;
     if (old != nullptr) {
         refuse_losses(draft, *old, files, replace);
         if (placed.size() > old->size()) {

@@ -31,6 +31,8 @@ struct Draft {
     /// The files of ids to write, even if no test has any.
     std::set<std::string> stems;
     std::vector<UnitLocation> locations;
+    /// What the user should know of the import.
+    std::vector<std::string> remarks;
 
     // Only write_measured_suite writes what follows.
     /// The changed ids, by their kind of unit.

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/table.hpp"
 #include "suite/import/reading.hpp"
 
 namespace sbstlab::suites {
@@ -63,7 +64,7 @@ std::string gcov_test_name(const FoundFile& file, const std::filesystem::path& d
 }
 
 void read_gcov_file(const FoundFile& file, SourceCoverage& coverage) {
-    std::istringstream text(read_unzipped(file.path));
+    std::istringstream text(decode_text(read_unzipped(file.path)));
     // With --stdout, gcov writes one document for each object file.
     while (!(text >> std::ws).eof()) {
         nlohmann::json report;

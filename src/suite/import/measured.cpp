@@ -29,8 +29,7 @@ std::string changed_file_name(const std::string& unit, const std::string& first_
 }
 
 std::string format_ids(std::vector<UnitId> ids) {
-    std::ranges::sort(ids);
-    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+    sort_unique(ids);
     return ids.empty() ? "" : fmt::format("{}\n", fmt::join(ids, "\n"));
 }
 

@@ -62,10 +62,11 @@ void SourceCoverage::set_test(const std::string& name) {
 }
 
 void SourceCoverage::set_source(const std::filesystem::path& path) {
-    std::string name = path.lexically_normal();
+    std::string name = path;
+    std::ranges::replace(name, '\\', '/');
+    name = std::filesystem::path(name).lexically_normal();
     const std::string root = (request_.root / "").lexically_normal();
     if (!root.empty() && name.starts_with(root)) name.erase(0, root.size());
-    std::ranges::replace(name, '\\', '/');
     const bool excluded = std::ranges::any_of(request_.excluded, [&](const std::string& pattern) {
         return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
     });
@@ -80,8 +81,10 @@ UnitId SourceCoverage::number(const Unit& unit) {
             ? source.lines.try_emplace(unit.line, next).first->second
             : source.others.try_emplace({std::string(unit.kind), unit.line, unit.name}, next)
                   .first->second;
-    if (id == next)
-        units_.push_back({0, file, unit.line, unit.last_line, std::string(unit.kind), unit.name});
+    if (id == next) {
+        units_.push_back(
+            {0, file, unit.line, unit.last_line, std::string(unit.kind), unit.name, unit.indent});
+    }
     return id;
 }
 
@@ -93,6 +96,41 @@ void SourceCoverage::add(const Unit& unit, bool covered) {
 
 void SourceCoverage::hide_line(std::int64_t line) {
     if (source_ != nullptr) hidden_.insert(number({"line", line}));
+}
+
+std::vector<std::string> SourceCoverage::sources() const {
+    std::vector<std::string> names;
+    names.reserve(sources_.size());
+    for (const auto& [name, source] : sources_) names.push_back(name);
+    return names;
+}
+
+void SourceCoverage::add_function_around_lines(const Unit& function, std::int64_t statement) {
+    const UnitId id = number(function);
+    const auto& lines = source_->second.lines;
+    const std::size_t before = lines_in_functions_.size();
+    for (auto line = function.line + 1; line <= function.last_line; ++line) {
+        const auto measured = lines.find(line);
+        if (measured == lines.end()) continue;
+        lines_in_functions_.emplace_back(measured->second, id);
+        if (hidden_.contains(measured->second)) hidden_.insert(id);
+    }
+    if (lines_in_functions_.size() == before) add_line(statement, false);
+}
+
+void SourceCoverage::cover_functions_around_lines() {
+    if (lines_in_functions_.empty()) return;
+    std::vector<std::vector<UnitId>> around(units_.size());
+    for (const auto& [line, function] : lines_in_functions_) around[line].push_back(function);
+    for (DraftTest& test : draft_.tests) {
+        auto& functions = test.ids["function"];
+        for (const UnitId line : test.ids["line"]) {
+            for (const UnitId function : around[line]) {
+                if (functions.empty() || functions.back() != function)
+                    functions.push_back(function);
+            }
+        }
+    }
 }
 
 void SourceCoverage::hide_constexpr_functions(const std::filesystem::path& path,
@@ -119,6 +157,7 @@ void SourceCoverage::hide_constexpr_functions(const std::filesystem::path& path,
 }
 
 Draft SourceCoverage::finish() && {
+    cover_functions_around_lines();
     for (const auto& [name, source] : sources_)
         hide_constexpr_functions(request_.root / name, source);
     Order sorted = first_tests(units_.size());
@@ -135,7 +174,7 @@ Draft SourceCoverage::finish() && {
     for (DraftTest& test : draft_.tests) {
         for (auto& [stem, ids] : test.ids) {
             for (UnitId& id : ids) id = units_[id].id;
-            any_covered = true;
+            any_covered |= !ids.empty();
         }
     }
     if (!any_covered) throw InputError({request_.paths.at(0).string()}, "no test covers anything");

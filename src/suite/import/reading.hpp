@@ -34,6 +34,7 @@ public:
         /// Tells apart the units that start on one line.
         std::string name;
         std::int64_t last_line = 0;
+        std::int64_t indent = 0;
     };
 
     explicit SourceCoverage(const ImportRequest& request) : request_(request) {}
@@ -46,6 +47,12 @@ public:
     /// Gives the line no location, since other tests than those that cover it depend on it.
     void hide_line(std::int64_t line);
 
+    /// The files so far, as they are stored.
+    std::vector<std::string> sources() const;
+    /// For a tool that tells only of lines that ran, once they are all added. The function is
+    /// covered, or hidden, with any line below its first. If none ran, `statement` stands for them.
+    void add_function_around_lines(const Unit& function, std::int64_t statement);
+
     Draft finish() &&;
 
 private:
@@ -57,6 +64,7 @@ private:
     };
 
     UnitId number(const Unit& unit);
+    void cover_functions_around_lines();
     /// The compiler runs them too, for tests that never enter them.
     void hide_constexpr_functions(const std::filesystem::path& path, const Source& source);
 
@@ -69,6 +77,7 @@ private:
     /// By the number that a unit has until all are known.
     std::vector<UnitLocation> units_;
     std::set<UnitId> hidden_;
+    std::vector<std::pair<UnitId, UnitId>> lines_in_functions_;
 };
 
 }  // namespace sbstlab::suites

@@ -111,11 +111,18 @@ std::string pytest_node(std::string scope, const std::string& name) {
 std::string junit_test_name(pugi::xml_node test) {
     const std::string scope = test.attribute("classname").value();
     std::string name = test.attribute("name").value();
+    const bool pytest = std::string_view(test.parent().attribute("name").value()) == "pytest";
+    // pytest reports a file that it skips as a whole, or cannot import, as one test.
+    if (pytest && scope.empty() && !name.empty())
+        return boost::replace_all_copy(name, ".", "/") + ".py";
     if (scope.empty() || scope == name) return name;
-    if (std::string_view(test.parent().attribute("name").value()) == "pytest")
-        return pytest_node(scope, name);
-    if (name.ends_with("()")) name.resize(name.size() - 2);
-    return scope + (scope.find('.') == std::string::npos ? '.' : '#') + name;
+    if (pytest) return pytest_node(scope, name);
+    // A test of Java is a method with all its invocations, such as adds(int)[1] or adds[1].
+    const bool java = scope.find('.') != std::string::npos;
+    const std::size_t end = name.find_first_of("([{ ");
+    if (end != name.npos && end > 0 && name[end] != ' ' && (java || name.substr(end) == "()"))
+        name.resize(end);
+    return scope + (java ? '#' : '.') + name;
 }
 
 class JunitRuns {
@@ -157,14 +164,17 @@ private:
         const auto seconds = parse_real(time);
         if (!seconds || *seconds < 0)
             report.fail(node, fmt::format("'{:.40}' is not a time", time));
-        known->second.seconds += *seconds;
-        test.cost = known->second.seconds / ++known->second.timings;
+        Seen& seen = known->second;
+        seen.seconds += *seconds;
+        if (std::exchange(seen.last_timed_run, run_) != run_) ++seen.timed_runs;
+        test.cost = seen.seconds / seen.timed_runs;
     }
 
     struct Seen {
         std::size_t index = 0;
         double seconds = 0;
-        int timings = 0;
+        int timed_runs = 0;
+        UnitId last_timed_run = 0;
     };
 
     std::string stem_;
