@@ -1,6 +1,7 @@
 #include "regression/clustering.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 #include <numeric>
@@ -23,50 +24,90 @@ Clusters renumbered(Clusters labels) {
     return labels;
 }
 
-/// Distances between clusters, each named by one of its rows.
-class PairDistances {
-public:
-    PairDistances(const Matrix& matrix, ClusterDistance distance, const Limits& limits) {
-        const Order rows = first_tests(matrix.rows().size());
-        const bool jaccard = distance == ClusterDistance::jaccard;
-        cells_.reserve(rows.size() * rows.size() / 2);
-        Overlaps overlaps(matrix);
-        for (const std::uint32_t row : rows) {
-            limits.check();
-            for (const double apart :
-                 overlaps.distances(row, std::span(rows).first(row), jaccard)) {
-                cells_.push_back(jaccard ? static_cast<float>(apart)
-                                         : std::sqrt(static_cast<float>(apart)));
-            }
-        }
-    }
-
-    float& operator()(std::size_t a, std::size_t b) {
-        const std::size_t later = std::max(a, b);
-        return cells_[later * (later - 1) / 2 + std::min(a, b)];
-    }
-
-    /// `rival` wins a tie, which is what ends a chain of nearest neighbours.
-    std::uint32_t nearest(std::uint32_t from, std::uint32_t rival, const Order& active) {
-        float least = (*this)(from, rival);
-        for (const std::uint32_t other : active) {
-            if (other == from || (*this)(from, other) >= least) continue;
-            least = (*this)(from, other);
-            rival = other;
-        }
-        return rival;
-    }
-
-private:
-    std::vector<float> cells_;
-};
-
 /// Lance and Williams' update: the distance to the union of two clusters.
 float linked(Linkage linkage, float a, double size_a, float b, double size_b) {
     if (linkage == Linkage::single) return std::min(a, b);
     if (linkage == Linkage::complete) return std::max(a, b);
     return static_cast<float>((a * size_a + b * size_b) / (size_a + size_b));
 }
+
+/// Distances between clusters, each named by its first row. A cluster gets its distances to all
+/// others when it is first asked about, and gives them up when it is absorbed. So few have any at
+/// a time, and they are read in order, which half of a triangular table would not be.
+class ClusterDistances {
+public:
+    ClusterDistances(const Matrix& matrix, ClusterDistance distance)
+        : overlaps_(matrix),
+          jaccard_(distance == ClusterDistance::jaccard),
+          sizes_(matrix.tests_per_row()),
+          from_(sizes_.size()),
+          unasked_(first_tests(sizes_.size())) {}
+
+    /// `rival` wins a tie, which is what ends a chain of nearest neighbours. After it, the first.
+    std::uint32_t nearest(std::uint32_t cluster, std::uint32_t rival) {
+        if (from_[cluster].empty()) measure(cluster);
+        const std::vector<float>& apart = from_[cluster];
+        return vectorised([&] {
+            // Floats that are not negative compare as their bits do, which vectorises.
+            auto least = std::bit_cast<std::int32_t>(apart[rival]);
+            const float* best = nullptr;
+            for (const float* at = apart.data(); at != apart.data() + apart.size(); at += block) {
+                std::int32_t own = least;
+                for (std::size_t i = 0; i < block; ++i)
+                    own = std::min(own, std::bit_cast<std::int32_t>(at[i]));
+                if (own < least) best = at;
+                least = own;
+            }
+            if (best == nullptr) return rival;
+            return static_cast<std::uint32_t>(
+                std::find(best, best + block, std::bit_cast<float>(least)) - apart.data());
+        });
+    }
+
+    /// Of two that have been asked about. Returns how far apart they were.
+    float merge(std::uint32_t kept, std::uint32_t absorbed, Linkage linkage) {
+        const std::vector<float> other = std::move(from_[absorbed]);
+        vectorised([&] {
+            const double size = sizes_[kept];
+            const double other_size = sizes_[absorbed];
+            std::ranges::transform(from_[kept], other, from_[kept].begin(), [=](float a, float b) {
+                return linked(linkage, a, size, b, other_size);
+            });
+        });
+        sizes_[kept] += sizes_[absorbed];
+        from_[kept][kept] = far;
+        std::erase(asked_, absorbed);
+        for (const std::uint32_t cluster : asked_) {
+            from_[cluster][kept] = from_[kept][cluster];
+            from_[cluster][absorbed] = far;
+        }
+        return other[kept];
+    }
+
+private:
+    static constexpr std::size_t block = 256;
+    /// From a cluster to itself, and to one that is gone.
+    static constexpr float far = HUGE_VALF;
+
+    void measure(std::uint32_t row) {
+        unasked_.erase(std::ranges::lower_bound(unasked_, row));
+        std::vector<float>& apart = from_[row];
+        apart.assign((from_.size() + block - 1) / block * block, far);
+        const auto distances = overlaps_.distances(row, unasked_, jaccard_);
+        for (std::size_t i = 0; i < distances.size(); ++i) {
+            const auto own = static_cast<float>(distances[i]);
+            apart[unasked_[i]] = jaccard_ ? own : std::sqrt(own);
+        }
+        for (const std::uint32_t cluster : asked_) apart[cluster] = from_[cluster][row];
+        asked_.push_back(row);
+    }
+
+    Overlaps overlaps_;
+    bool jaccard_;
+    std::vector<std::uint32_t> sizes_;
+    std::vector<std::vector<float>> from_;
+    Order asked_, unasked_;
+};
 
 class KMeans {
 public:
@@ -180,31 +221,20 @@ private:
 Dendrogram::Dendrogram(const Matrix& matrix, ClusterDistance distance, Linkage linkage,
                        const Limits& limits)
     : rows_(matrix.rows().size()) {
-    PairDistances between(matrix, distance, limits);
-    auto sizes = matrix.tests_per_row();
-    Order active = first_tests(rows_);
+    ClusterDistances between(matrix, distance);
     Order chain;
-    while (active.size() > 1) {
+    while (merges_.size() + 1 < rows_) {
         limits.check();
-        if (chain.size() < 2) {
-            chain = {active[0], between.nearest(active[0], active[1], active)};
-        }
+        if (chain.size() < 2) chain = {0, between.nearest(0, 0)};
         const std::uint32_t previous = chain.end()[-2];
-        if (const auto next = between.nearest(chain.back(), previous, active); next != previous) {
+        if (const auto next = between.nearest(chain.back(), previous); next != previous) {
             chain.push_back(next);
             continue;
         }
         const std::uint32_t kept = std::min(previous, chain.back());
         const std::uint32_t absorbed = std::max(previous, chain.back());
         chain.resize(chain.size() - 2);
-        merges_.push_back({between(kept, absorbed), kept, absorbed});
-        std::erase(active, absorbed);
-        for (const std::uint32_t other : active) {
-            if (other == kept) continue;
-            float& apart = between(kept, other);
-            apart = linked(linkage, apart, sizes[kept], between(absorbed, other), sizes[absorbed]);
-        }
-        sizes[kept] += sizes[absorbed];
+        merges_.push_back({between.merge(kept, absorbed, linkage), kept, absorbed});
     }
     std::ranges::stable_sort(merges_, {}, &Merge::height);
 }

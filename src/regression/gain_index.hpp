@@ -1,10 +1,8 @@
 #pragma once
 
-#include <emmintrin.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <boost/align/aligned_allocator.hpp>
 #include <memory>
@@ -22,19 +20,9 @@ template <class Item>
 using Aligned = std::vector<Item, boost::alignment::aligned_allocator<Item, 64>>;
 
 /// Arrays by slot are padded to a multiple of this, so that vector loops need no remainder.
-inline constexpr std::size_t lanes = 16;
+inline constexpr std::size_t lanes = compared_at_once;
 
 inline std::size_t padded(std::size_t slots) { return (slots + lanes - 1) / lanes * lanes; }
-
-/// A bit for each of the next `lanes` keys that is at least `least`. Compilers cannot gather
-/// comparisons into bits, so this uses SSE2, which every x86-64 CPU has.
-template <class Key>
-std::uint32_t at_least(const Key* keys, Key least) {
-    alignas(16) std::array<std::int8_t, lanes> flags{};
-#pragma GCC unroll 1
-    for (std::size_t i = 0; i < lanes; ++i) flags[i] = keys[i] >= least ? -1 : 0;
-    return _mm_movemask_epi8(std::bit_cast<__m128i>(flags));
-}
 
 /// For each run of 32 columns, the bits of all slots side by side.
 class DenseIndex {

@@ -13,8 +13,7 @@ using NodePairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
 /// For each number below `bound`, the distinct second halves of its pairs, ascending.
 Lists grouped(NodePairs pairs, std::size_t bound) {
-    std::ranges::sort(pairs);
-    pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+    sort_unique(pairs);
     Lists lists;
     for (const auto& [first, second] : pairs) {
         while (lists.size() < first) lists.end_list();

@@ -212,7 +212,7 @@ private:
     /// A bit for each of the next slots whose priority is at least `least`.
     std::uint32_t reaching(std::int64_t least, std::size_t first) const {
         std::uint32_t bits = 0;
-        if (costs_.empty()) return gains::at_least(&keys_[first], static_cast<Key>(least));
+        if (costs_.empty()) return at_least(&keys_[first], static_cast<Key>(least));
         for (std::size_t i = 0; i < gains::lanes; ++i)
             bits |= (ratio(first + i) >= least ? 1U : 0U) << i;
         return bits;

@@ -52,6 +52,11 @@ const std::vector<Metric> order_metrics{
     {"approximate", Kind::flag, Better::neither,
      "For bpn: true where a cycle had too many paths, so that the lightest were left out"},
     {"aor", Kind::real, Better::higher, "APFD as a share of the optimal APFD"},
+    {"suite_tests", Kind::count, Better::neither, "Tests in the suite, or in this seed's sample"},
+    {"suite_units", Kind::count, Better::neither, "The subject's units that those tests cover"},
+    {"suite_faults", Kind::count, Better::neither, "Faults that they detect"},
+    {"changed_units", Kind::count, Better::neither,
+     "The subject's units that have changed, where all of the change can be placed"},
     {"network_size", Kind::count, Better::neither, "Classes or functions in the suite's network"},
     {"path_length", Kind::real, Better::neither,
      "Mean shortest path between its connected nodes, in either direction"},
@@ -73,13 +78,23 @@ std::vector<double> score_order(const Outcome& outcome, double cutoff) {
             answer.approximate ? *answer.approximate : not_applicable};
 }
 
-/// The ratio to optimal, and the shape of the network that may explain it.
+double changed_units(const SuiteSubject& subject) {
+    const std::string& unit = subject.pool().default_unit();
+    if (!subject.has_change(unit)) return not_applicable;
+    const auto change = subject.change(unit);
+    return change->unplaced.empty() ? static_cast<double>(change->ids.size()) : not_applicable;
+}
+
+/// The ratio to optimal, and the sizes of the suite and its network that may explain it.
 void add_context(const SuiteSubject& subject, const Task& task, const Matrix& faults,
                  std::vector<double>& metrics) {
     if (!subject.is_answer_only()) {
         const Order& best = best_order(task, faults, BestOrder::default_steps).start;
         const double optimal = average_percentage(first_positions(faults, best), task.size());
-        metrics.push_back(metrics.front() / optimal);
+        metrics.insert(metrics.end(),
+                       {metrics.front() / optimal, static_cast<double>(task.size()),
+                        static_cast<double>(task.matrix({}).columns()),
+                        static_cast<double>(faults.columns()), changed_units(subject)});
         if (const WeightedNetwork* network = subject.network()) {
             const Shape& shape = task.shared_by_samples(
                 "shape", [&] { return shape_of(network->graph, task.limits()); });
@@ -155,8 +170,11 @@ Study suite_study(std::string name, std::string summary) {
     study.shipped = shipped_suites;
     study.open = [orders](const SubjectEntry& entry, const Environment& environment) {
         auto subject = std::make_shared<const SuiteSubject>(entry, environment);
-        // Every order is scored with the network's shape, so a bad file must show before any run.
-        if (orders) subject->network();
+        // Every order is stored with these, so a bad file must show before any run.
+        if (orders) {
+            subject->network();
+            changed_units(*subject);
+        }
         return subject;
     };
     return study;

@@ -112,6 +112,7 @@ Change SuiteSubject::read_change(const std::string& unit) const {
         change = place_diff(*given.diff, read_locations(locations, pool_.first_unit()), unit);
     }
     if (given.ids) change.ids.insert(change.ids.end(), given.ids->begin(), given.ids->end());
+    sort_unique(change.ids);
     return change;
 }
 

@@ -54,6 +54,16 @@ def test_one_shot_gives_the_studys_answer_at_any_thread_count(sbstlab, tmp_path)
         assert apfd(numbers(done)) == pytest.approx(float(row["apfd"]), abs=1e-12)
 
 
+def test_an_order_is_stored_with_the_size_of_its_suite(sbstlab, tmp_path):
+    for name, text in [("line", "1 2\n2 5\n\n\n"), ("faults", "7\n8\n\n\n"), ("changed", "9 9\n")]:
+        (tmp_path / f"{name}.txt").write_text(text)
+    (tmp_path / "s.yaml").write_text("{study: prioritization, subjects: [.], methods: [total]}")
+    sbstlab("run", "s.yaml", "--out", "out", "--no-report")
+    row = sbstlab.export("out")[0]
+    sizes = ["suite_tests", "suite_units", "suite_faults", "changed_units"]
+    assert [row[size] for size in sizes] == ["4", "3", "2", "1"]
+
+
 def test_select_by_ids(sbstlab):
     expected = [i for i, row in enumerate(rows_of("branch.txt"), 1) if row & {"1", "17"}]
     done = sbstlab("select", "cron", "--set", "unit=branch", "--changed", "1,17,9999")

@@ -5,6 +5,7 @@
 #include "regression/clustering.hpp"
 #include "regression/distance.hpp"
 #include "regression/lsh_pool.hpp"
+#include "regression/text_distance.hpp"
 
 namespace sbstlab::suites::fixture {
 namespace {
@@ -70,24 +71,48 @@ std::uint32_t naive_distance(TextDistance kind, std::string a, std::string b) {
     return sum;
 }
 
-TEST(Texts, DistancesEqualNaiveOnes) {
+TEST(Texts, NearestEqualsTheLeastNaiveDistance) {
     for_cases(90, [](Random& random) {
         const auto kind = static_cast<TextDistance>(random.below(3));
-        std::vector<std::string> inputs(5);
-        const std::size_t longest = random.chance(0.8) ? 9 : 150;
+        const std::size_t longest = random.chance(0.7) ? 9 : 300;
+        std::vector<std::string> inputs(longest == 9 ? 140 : 5);
         for (std::string& input : inputs) {
             for (auto size = random.below(longest); size > 0; --size)
-                input += "ab \xE9"[random.below(4)];
+                input += "ab \xE9"[random.below(5)];
         }
         const Texts texts(inputs, kind);
-        for (int trial = 0; trial < 20; ++trial) {
-            const TestIndex a = random.below(5);
-            const TestIndex b = random.below(5);
+        NearestText nearest(texts);
+        Order list;
+        while (list.size() < inputs.size()) {
+            list.push_back(texts.text_of(list.size()));
+            const TestIndex test = random.below(inputs.size());
+            const std::size_t first = random.below(list.size() + 1);
             const std::uint32_t bound = random.chance(0.5) ? UINT32_MAX : random.below(longest);
-            EXPECT_EQ(texts.nearest(texts.text_of(a), Order{texts.text_of(b)}, bound),
-                      std::min(bound, naive_distance(kind, inputs[a], inputs[b])));
+            std::uint32_t expected = bound;
+            for (std::size_t other = first; other < list.size(); ++other)
+                expected = std::min(expected, naive_distance(kind, inputs[test], inputs[other]));
+            ASSERT_EQ(nearest(texts.text_of(test), list, first, bound), expected);
         }
     });
+}
+
+TEST(Texts, NearestLooksOnOtherShelves) {
+    Random random(1);
+    std::vector<std::string> inputs(3000);
+    for (std::string& input : inputs) {
+        for (auto size = 5 + random.below(5); size > 0; --size) input += "abcd"[random.below(4)];
+    }
+    for (const auto kind : {TextDistance::hamming, TextDistance::manhattan, TextDistance::edit}) {
+        const Texts texts(inputs, kind);
+        NearestText nearest(texts);
+        Order list;
+        for (TestIndex test = 0; test < 80; list.push_back(texts.text_of(test++))) {
+            std::uint32_t expected = UINT32_MAX;
+            for (TestIndex other = 0; other < test; ++other)
+                expected = std::min(expected, naive_distance(kind, inputs[test], inputs[other]));
+            ASSERT_EQ(nearest(texts.text_of(test), list, 0, UINT32_MAX), expected);
+        }
+    }
 }
 
 TEST(Art, ComparesInputsAsText) {

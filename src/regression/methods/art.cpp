@@ -5,6 +5,7 @@
 
 #include "regression/distance.hpp"
 #include "regression/method.hpp"
+#include "regression/text_distance.hpp"
 
 namespace sbstlab::suites {
 namespace {
@@ -13,8 +14,9 @@ namespace {
 struct PointSpace {
     std::size_t points = 0;
     std::function<std::uint32_t(TestIndex)> point_of;
-    /// The least of a bound and the distances from a point to some others.
-    std::function<double(std::uint32_t, std::span<const std::uint32_t>, double)> nearest;
+    /// The least of a bound and the distances from a point to the chosen ones from a position on.
+    std::function<double(std::uint32_t, std::span<const std::uint32_t>, std::size_t, double)>
+        nearest;
 };
 
 /// A point's distance to the chosen ones only falls, so it is brought up to date only when its
@@ -74,8 +76,7 @@ private:
     Bid current_bid(std::uint32_t rank) {
         const std::uint32_t at = point(rank);
         if (nearest_[at] > 0 && compared_[at] < chosen_.size()) {
-            nearest_[at] =
-                space_.nearest(at, std::span(chosen_).subspan(compared_[at]), nearest_[at]);
+            nearest_[at] = space_.nearest(at, chosen_, compared_[at], nearest_[at]);
             compared_[at] = chosen_.size();
         }
         return last_bid(rank);
@@ -126,15 +127,17 @@ struct AdaptiveRandom : TiedOptions {
             task.shared({"inputs"}, fmt::format("texts {}", static_cast<int>(kind)),
                         [&] { return Texts(task.inputs(), kind); });
         return {texts.size(), [&](TestIndex test) { return texts.text_of(test); },
-                [&](std::uint32_t text, auto others, double bound) {
-                    return texts.nearest(text, others, static_cast<std::uint32_t>(bound));
+                [nearest = NearestText(texts)](std::uint32_t text, auto chosen, std::size_t first,
+                                               double bound) mutable {
+                    return nearest(text, chosen, first, static_cast<std::uint32_t>(bound));
                 }};
     }
 
     PointSpace row_space(const Matrix& matrix) const {
         return {matrix.rows().size(), [&](TestIndex test) { return matrix.row_of(test); },
                 [overlaps = Overlaps(matrix), jaccard = distance == Distance::jaccard](
-                    std::uint32_t row, auto others, double bound) mutable {
+                    std::uint32_t row, auto chosen, std::size_t first, double bound) mutable {
+                    const auto others = chosen.subspan(first);
                     return std::min(bound,
                                     std::ranges::min(overlaps.distances(row, others, jaccard)));
                 }};

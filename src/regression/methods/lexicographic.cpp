@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <numeric>
+#include <bit>
 
 #include "regression/method.hpp"
 
@@ -43,10 +43,13 @@ private:
 class LexicographicSearch {
 public:
     LexicographicSearch(const Matrix& matrix, const Order& tie_order)
-        : rows_(matrix.rows()),
+        : matrix_(matrix),
+          rows_(matrix.rows()),
           tie_order_(tie_order),
           rows_with_(rows_.inverted(matrix.columns())),
           live_rows_(matrix.columns()),
+          newly_spent_(matrix.columns()),
+          is_spent_(rows_.size()),
           levels_(matrix.columns()),
           score_(rows_.size()),
           balance_(tie_order.size() + 1) {
@@ -68,8 +71,11 @@ public:
             if (order.size() % 64 == 0) limits.check();
             const std::uint32_t row = best_rival(tie_breaker);
             order.push_back(tie_order_[rank(row)]);
-            ++next_[row];
-            for (const std::uint32_t unit : rows_[row]) levels_.increment(unit);
+            is_spent_[row] = ++next_[row] == ranks_.starts[row + 1] ? 1 : 0;
+            for (const std::uint32_t unit : rows_[row]) {
+                levels_.increment(unit);
+                newly_spent_[unit] += is_spent_[row];
+            }
         }
         append_rest(order, tie_order_);
         return order;
@@ -78,26 +84,47 @@ public:
 private:
     std::uint32_t rank(std::uint32_t row) const { return ranks_.items[next_[row]]; }
 
-    /// Adds 1 to the score of each row that has `unit` and tests left, and forgets the others.
-    /// Says whether there was any.
-    bool score_rows_with(std::uint32_t unit) {
+    /// The rows that have `unit` and tests left. It forgets the others.
+    std::span<const std::uint32_t> live_rows_with(std::uint32_t unit) {
         std::uint32_t* const rows = rows_with_.items.data() + rows_with_.starts[unit];
-        std::size_t live = live_rows_[unit];
-        for (std::size_t i = 0; i < live;) {
-            if (next_[rows[i]] == ranks_.starts[rows[i] + 1]) {
-                rows[i] = rows[--live];
-            } else if (score_[rows[i++]]++ == 0) {
-                scored_.push_back(rows[i - 1]);
-            }
+        std::size_t& live = live_rows_[unit];
+        for (std::uint32_t* at = rows; newly_spent_[unit] > 0; --newly_spent_[unit]) {
+            at = std::find_if(at, rows + live, [&](std::uint32_t row) { return is_spent_[row]; });
+            *at = rows[--live];
         }
-        live_rows_[unit] = live;
-        return live > 0;
+        return {rows, live};
+    }
+
+    void score(std::span<const std::uint32_t> rows) {
+        for (const std::uint32_t row : rows) {
+            if (score_[row]++ == 0) scored_.push_back(row);
+        }
+    }
+
+    /// Where the rows are bits, asking the rivals may be quicker than scoring all rows.
+    void filter_by(std::span<const std::uint32_t> level) {
+        for (const std::uint32_t unit : level) {
+            const auto rows = live_rows_with(unit);
+            if (!matrix_.dense() || rows.size() < rivals_.size()) {
+                score(rows);
+                continue;
+            }
+            for (const std::uint32_t row : rivals_)
+                score_[row] += matrix_.bits(row)[unit / 64] >> unit % 64 & 1;
+        }
+        keep_best_rivals();
     }
 
     void keep_best_rivals() {
         std::uint32_t best = 0;
         for (const std::uint32_t row : rivals_) best = std::max(best, score_[row]);
-        std::erase_if(rivals_, [&](std::uint32_t row) { return score_[row] < best; });
+        // Written always and kept sometimes, since a branch here could not be predicted.
+        std::size_t kept = 0;
+        for (const std::uint32_t row : rivals_) {
+            rivals_[kept] = row;
+            kept += std::exchange(score_[row], 0) == best ? 1 : 0;
+        }
+        rivals_.resize(kept);
         for (const std::uint32_t row : scored_) score_[row] = 0;
         scored_.clear();
     }
@@ -109,15 +136,16 @@ private:
             if (level.empty()) return false;
             position += level.size();
             for (const std::uint32_t unit : level) {
-                if (!score_rows_with(unit)) levels_.move(unit, spent_++);
+                score(live_rows_with(unit));
+                if (live_rows_[unit] == 0) levels_.move(unit, spent_++);
             }
         }
-        rivals_ = scored_;
+        rivals_.swap(scored_);
+        scored_.clear();
         keep_best_rivals();
         for (auto level = levels_.level_from(position); worth_filtering_by(level);
              level = levels_.level_from(position += level.size())) {
-            for (const std::uint32_t unit : level) score_rows_with(unit);
-            keep_best_rivals();
+            filter_by(level);
         }
         return true;
     }
@@ -147,12 +175,25 @@ private:
         return best;
     }
 
+    /// Appends to `differing_` the units of `a` that `b` lacks.
+    void add_difference(std::uint32_t a, std::uint32_t b) {
+        if (!matrix_.dense()) {
+            std::ranges::set_difference(rows_[a], rows_[b], std::back_inserter(differing_));
+            return;
+        }
+        const auto own = matrix_.bits(a);
+        for (std::size_t word = 0; word < own.size(); ++word) {
+            for (auto bits = own[word] & ~matrix_.bits(b)[word]; bits != 0; bits &= bits - 1)
+                differing_.push_back(64 * word + std::countr_zero(bits));
+        }
+    }
+
     /// How many more units `a` has than `b` in the lowest level where they differ.
     int lead_of(std::uint32_t a, std::uint32_t b) {
         differing_.clear();
-        std::ranges::set_difference(rows_[a], rows_[b], std::back_inserter(differing_));
+        add_difference(a, b);
         const std::size_t only_a = differing_.size();
-        std::ranges::set_difference(rows_[b], rows_[a], std::back_inserter(differing_));
+        add_difference(b, a);
         for (std::size_t i = 0; i < differing_.size(); ++i) {
             differing_[i] = levels_.count(differing_[i]);
             balance_[differing_[i]] += i < only_a ? 1 : -1;
@@ -165,6 +206,7 @@ private:
         return verdict.second;
     }
 
+    const Matrix& matrix_;
     const Lists& rows_;
     const Order& tie_order_;
     /// By row: the ranks of its tests, and where its untaken ones start.
@@ -173,6 +215,8 @@ private:
     /// By unit. Only so many rows at the front of a list may still have tests.
     Lists rows_with_;
     std::vector<std::size_t> live_rows_;
+    /// By unit, how many of those rows have run out of tests; and by row, whether it has.
+    std::vector<std::uint32_t> newly_spent_, is_spent_;
     CoverLevels levels_;
     /// So many units at the front of the levels have no test left.
     std::size_t spent_ = 0;
