@@ -231,7 +231,7 @@ def test_long_names_leave_a_table_readable(synthetic):
     assert table(synthetic, "one")[0]["method"] == "work"
 
     folder = synthetic.folder / "out/report"
-    assert "x=0.125" in (folder / "tables/one.tex").read_text()
+    assert "4 runs on plain, at note=" in (folder / "tables/one.tex").read_text()
     # In place of scaling a table, this notes its width.
     (folder / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs}\begin{document}"

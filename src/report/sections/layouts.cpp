@@ -278,6 +278,9 @@ private:
         words.clear();
         for (const Value& name : layout_.pool) words.push_back(name.text());
         if (!words.empty()) note += ", pooled over " + listed(words);
+        const Factor& subject = inquiry_.runs.subject();
+        if (!holds(pivot_.keys(), subject) && !subject.varies_in(rows_))
+            note += " on " + subject.text(rows_[0]);
         if (const std::string fixed = fixed_parameters(); !fixed.empty()) note += ", at " + fixed;
         if (failed > 0) note += fmt::format(", without {} that failed", fmt::group_digits(failed));
         if (layout_.tests.empty()) return {note + '.'};
