@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, name, file, line, keywords, fingerp
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, function, line, column, before, after, id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantSample, count, seed, functions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, folder, source, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, folder, source, flags, library)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Constants, integers, reals, texts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ForeignUse, name, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, signature, functions, conditions, files, foreign,

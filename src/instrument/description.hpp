@@ -162,7 +162,7 @@ enum class Flavour {
     /// Distances, keywords and calls
     search,
     lines,
-    /// Lines and mutants
+    /// Mutants and steps alone
     mutants,
 };
 
@@ -171,6 +171,8 @@ struct Compilation {
     std::string folder;
     std::string source;
     std::vector<std::string> flags;
+    /// The project's shared library that it went into. Empty for the executable.
+    std::string library;
 };
 
 /// What sbstlab-instrument is asked to do. Without a driver it only describes.

@@ -41,9 +41,10 @@ fs::path download(const Release& release, const fs::path& scratch, const Environ
     fs::path file = release.url;
     if (release.url.find("://") != std::string::npos) {
         file = scratch / "download";
-        const CommandResult result = run_command(
-            {"curl", "--fail", "--silent", "--show-error", "--location", "--connect-timeout", "30",
-             "--proto", "=https,http,file", "--output", file, "--url", release.url});
+        const CommandResult result =
+            run_command({"curl", "--fail", "--silent", "--show-error", "--location", "--globoff",
+                         "--connect-timeout", "30", "--speed-time", "60", "--proto",
+                         "=https,http,file", "--output", file, "--url", release.url});
         if (result.exit_code != 0) {
             throw InputError(
                 release.where,
@@ -79,19 +80,22 @@ void check_content(const Release& release, const fs::path& top) {
                     release.url, found, release.content_sha256));
 }
 
+std::string read_hash(const Value& given) {
+    std::string hash = lower_case(given.text());
+    if (hash.size() != hash_digits ||
+        hash.find_first_not_of("0123456789abcdef") != std::string::npos)
+        given.fail("must be 64 hexadecimal digits, as sha256sum prints them");
+    return hash;
+}
+
 }  // namespace
 
 Release read_release(const Value& map, const fs::path& folder) {
-    const Value hash = map.at("sha256");
-    Release release{map.at("url").text(), lower_case(hash.text()), map.at("url").location()};
-    if (release.sha256.size() != hash_digits ||
-        release.sha256.find_first_not_of("0123456789abcdef") != std::string::npos) {
-        hash.fail("must be 64 hexadecimal digits, as sha256sum prints them");
-    }
+    Release release{map.at("url").text(), read_hash(map.at("sha256")), map.at("url").location()};
     if (const auto content = map.find("content")) {
         content->allow_keys({"folder", "sha256"});
         release.content_folder = fs::path(".") / content->at("folder").text();
-        release.content_sha256 = lower_case(content->at("sha256").text());
+        release.content_sha256 = read_hash(content->at("sha256"));
     }
     if (release.url.find("://") == std::string::npos)
         release.url = fs::absolute(folder / release.url);

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <set>
 
+#include "instrument/tool/libraries.hpp"
 #include "instrument/tool/marking.hpp"
 #include "instrument/tool/signature.hpp"
 
@@ -186,7 +187,7 @@ std::string name_in_tree(const std::string& root, const std::string& folder,
 std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
                                              llvm::LLVMContext& context, Marks& marks,
                                              Description& description) {
-    std::unique_ptr<llvm::Module> linked;
+    std::vector<Binary> binaries;
     std::set<std::string> files;
     std::vector<Compilation> compilations = request.compilations;
     for (const std::string& source : request.sources) compilations.push_back({.source = source});
@@ -194,9 +195,9 @@ std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
         auto module = compile_unit({request, compilations[source], source, marks, description},
                                    context, files);
         if (!module) return nullptr;
-        if (!linked) {
-            linked = std::move(module);
-        } else if (llvm::Linker::linkModules(*linked, std::move(module))) {
+        if (binaries.empty() || binaries.back().path != compilations[source].library) {
+            binaries.push_back({compilations[source].library, std::move(module)});
+        } else if (llvm::Linker::linkModules(*binaries.back().code, std::move(module))) {
             return nullptr;
         }
     }
@@ -208,7 +209,7 @@ std::unique_ptr<llvm::Module> compile_marked(const InstrumentRequest& request,
             return compile_marked(again, context, marks = {}, description);
     }
     description.files.assign(files.begin(), files.end());
-    return linked;
+    return binaries.empty() ? nullptr : link_binaries(std::move(binaries));
 }
 
 }  // namespace sbstlab::instrument

@@ -41,9 +41,7 @@ void instrument_project(const ProgramCode& code, const Project& project, Instrum
             fmt::format("the version '{}' builds, but {}:\n{}The whole log is {}", code.name,
                         failure, result.output.substr(0, 2000), (folder / "build.log").string()));
     };
-    Recipe recipe = read_recipe(project.wrapper_folder, read_file(project.executable));
-    if (recipe.compilations.empty())
-        throw InputError(code.where, "none of the executable was compiled from C by $CC");
+    Recipe recipe = read_recipe(project.wrapper_folder, project.executable);
     request.compilations = std::move(recipe.compilations);
     request.root = project.sources;
     // Outputs must not show where the cache is.
@@ -91,7 +89,7 @@ BuiltProgram build_program(const ProgramCode& code, Flavour flavour, const Envir
     });
     BuiltProgram built = BuiltProgram::load(folder);
     built.sources = project.sources;
-    built.plain_executable = project.executable;
+    built.plain_executable = launcher_of(project.executable);
     built.instrumented_executable = folder / "executable";
     return built;
 }

@@ -60,11 +60,11 @@ CompilerCall read_call(const fs::path& record) {
     while (std::getline(words, word, '\0')) {
         Argument& argument = call.arguments.emplace_back(Argument{word});
         const bool has_value = is_any(
-            word, {"-o",         "-x",        "-I",       "-D",       "-U",      "-L",
-                   "-l",         "-u",        "-T",       "-z",       "-MF",     "-MT",
-                   "-MQ",        "-include",  "-imacros", "-isystem", "-iquote", "-idirafter",
-                   "-isysroot",  "--sysroot", "--param",  "-Xlinker", "-Xclang", "-Xpreprocessor",
-                   "-Xassembler"});
+            word, {"-o",          "-x",        "-I",       "-D",       "-U",      "-L",
+                   "-l",          "-u",        "-T",       "-z",       "-MF",     "-MT",
+                   "-MQ",         "-include",  "-imacros", "-isystem", "-iquote", "-idirafter",
+                   "-isysroot",   "--sysroot", "--param",  "-Xlinker", "-Xclang", "-Xpreprocessor",
+                   "-Xassembler", "-Wl,-rpath"});
         if (has_value && std::getline(words, word, '\0')) argument.push_back(word);
     }
     return call;
@@ -109,6 +109,113 @@ bool is_made_from_c(const fs::path& folder, const std::string& word) {
            read_file(folder / word).find(compile_tag) != std::string::npos;
 }
 
+std::vector<Compilation> compilations_in(const fs::path& wrapper_folder, std::string_view binary) {
+    std::set<std::string_view> calls;
+    for (std::size_t at = 0; (at = binary.find(compile_tag, at)) != std::string_view::npos;) {
+        at += compile_tag.size();
+        calls.insert(binary.substr(at, binary.find_first_not_of("0123456789", at) - at));
+    }
+    std::vector<Compilation> compilations;
+    for (const std::string_view call : calls) add_compilations(wrapper_folder / call, compilations);
+    std::ranges::stable_sort(compilations, {}, [](const Compilation& compilation) {
+        return fs::path(compilation.folder) / compilation.source;
+    });
+    return compilations;
+}
+
+CompilerCall link_of(const fs::path& wrapper_folder, std::string_view binary) {
+    std::string digits;
+    for (const char byte : binary.substr(binary.find(link_tag) + link_tag.size(), call_digits / 2))
+        digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    return read_call(wrapper_folder / std::to_string(std::stoull(digits)));
+}
+
+/// What follows -l or -L, joined to it or not.
+std::string value_of(const Argument& argument) {
+    return argument.size() > 1 ? argument[1] : argument[0].substr(2);
+}
+
+/// The file that an argument of a link names, if it is one or lies in a folder of -L.
+fs::path linked_file(const CompilerCall& link, const Argument& argument, bool is_static) {
+    if (!argument[0].starts_with('-')) return link.folder / argument[0];
+    if (!argument[0].starts_with("-l")) return {};
+    const std::string name = value_of(argument);
+    for (const Argument& other : link.arguments) {
+        if (!other[0].starts_with("-L")) continue;
+        for (const char* suffix : {is_static ? ".a" : ".so", ".a"}) {
+            fs::path file = link.folder / value_of(other) /
+                            (name.starts_with(':') ? name.substr(1) : "lib" + name + suffix);
+            if (fs::exists(file)) return file;
+        }
+    }
+    return {};
+}
+
+bool is_own_shared_library(const fs::path& file) {
+    return is_shared_library(file) && fs::is_regular_file(file) &&
+           read_file(file).find(compile_tag) != std::string::npos;
+}
+
+/// Of a library's link, what the executable needs too, as from any folder.
+Argument handed_on(const fs::path& folder, const Argument& argument) {
+    const std::string& word = argument[0];
+    if (!word.starts_with('-')) return {folder / word};
+    if (word.starts_with("-L")) return {"-L", folder / value_of(argument)};
+    const bool is_needed =
+        starts_with_any(word, {"-l", "-pthread", "-Wl,-rpath", "-Wl,-Bstatic", "-Wl,-Bdynamic"});
+    return is_needed ? argument : Argument();
+}
+
+class RecipeReader {
+public:
+    RecipeReader(fs::path wrapper_folder, const fs::path& executable)
+        : wrapper_folder_(std::move(wrapper_folder)), binaries_{executable} {}
+
+    Recipe read() && {
+        // Breadth first, as the dynamic loader goes.
+        for (std::size_t i = 0; i < binaries_.size(); ++i) add(fs::path(binaries_[i]), i > 0);
+        return std::move(recipe_);
+    }
+
+private:
+    void add(const fs::path& file, bool is_library) {
+        const std::string binary = read_file(file);
+        if (!is_linked_by_wrapper(binary)) {
+            throw InputError({file},
+                             "this shared library holds C of the project but was not linked by "
+                             "$CC, so it would get no probes; have `build` make a static one");
+        }
+        for (Compilation& compilation : compilations_in(wrapper_folder_, binary)) {
+            if (is_library) compilation.library = file;
+            recipe_.compilations.push_back(std::move(compilation));
+        }
+        if (recipe_.compilations.empty())
+            throw InputError({file}, "none of this executable was compiled from C by $CC");
+        add_link(link_of(wrapper_folder_, binary), is_library);
+    }
+
+    void add_link(const CompilerCall& link, bool is_library) {
+        if (!is_library) recipe_.link_folder = link.folder;
+        bool is_static = std::ranges::count(link.arguments, Argument{"-static"}) > 0;
+        for (const Argument& argument : link.arguments) {
+            if (is_about_output(argument[0]) || is_made_from_c(link.folder, argument[0])) continue;
+            if (is_any(argument[0], {"-Wl,-Bstatic", "-Wl,-Bdynamic"}))
+                is_static = argument[0] == "-Wl,-Bstatic";
+            const fs::path file = linked_file(link, argument, is_static);
+            if (!is_own_shared_library(file)) {
+                std::ranges::copy(is_library ? handed_on(link.folder, argument) : argument,
+                                  back_inserter(recipe_.link_arguments));
+            } else if (std::ranges::count(binaries_, fs::canonical(file)) == 0) {
+                binaries_.push_back(fs::canonical(file));
+            }
+        }
+    }
+
+    fs::path wrapper_folder_;
+    std::vector<fs::path> binaries_;
+    Recipe recipe_;
+};
+
 }  // namespace
 
 void write_compiler_wrapper(const fs::path& folder) {
@@ -118,35 +225,17 @@ void write_compiler_wrapper(const fs::path& folder) {
     }
 }
 
-bool is_linked_by_wrapper(std::string_view executable) {
-    return executable.find(link_tag) != std::string_view::npos;
+bool is_linked_by_wrapper(std::string_view binary) {
+    return binary.find(link_tag) != std::string_view::npos;
 }
 
-Recipe read_recipe(const fs::path& wrapper_folder, std::string_view executable) {
-    std::set<std::string_view> calls;
-    for (std::size_t at = 0; (at = executable.find(compile_tag, at)) != std::string_view::npos;) {
-        at += compile_tag.size();
-        calls.insert(executable.substr(at, executable.find_first_not_of("0123456789", at) - at));
-    }
-    Recipe recipe;
-    for (const std::string_view call : calls)
-        add_compilations(wrapper_folder / call, recipe.compilations);
-    std::ranges::stable_sort(recipe.compilations, {}, [](const Compilation& compilation) {
-        return fs::path(compilation.folder) / compilation.source;
-    });
+bool is_shared_library(const fs::path& file) {
+    const std::string name = file.filename();
+    return name.substr(0, name.find_last_not_of(".0123456789") + 1).ends_with(".so");
+}
 
-    std::string digits;
-    for (const char byte :
-         executable.substr(executable.find(link_tag) + link_tag.size(), call_digits / 2))
-        digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-    const CompilerCall link = read_call(wrapper_folder / std::to_string(std::stoull(digits)));
-    recipe.link_folder = link.folder;
-    for (const Argument& argument : link.arguments) {
-        if (!is_about_output(argument[0]) && !is_made_from_c(link.folder, argument[0]))
-            recipe.link_arguments.insert(recipe.link_arguments.end(), argument.begin(),
-                                         argument.end());
-    }
-    return recipe;
+Recipe read_recipe(const fs::path& wrapper_folder, const fs::path& executable) {
+    return RecipeReader(wrapper_folder, executable).read();
 }
 
 }  // namespace sbstlab

@@ -8,7 +8,6 @@
 #include "core/text.hpp"
 #include "program/manifest.hpp"
 #include "program/whole/sir.hpp"
-#include "release/release.hpp"
 
 namespace sbstlab {
 namespace {
@@ -39,12 +38,10 @@ fs::path existing(const fs::path& folder, const Value& name, fs::file_type type)
 void read_origin(const Value& map, const fs::path& folder, ProgramCode& code) {
     if (map.find("url") || map.find("sha256")) {
         if (map.find("folder")) map.at("folder").fail("give a folder or a url, not both");
-        const Release release = read_release(map, folder);
-        code.url = release.url;
-        code.sha256 = release.sha256;
+        code.release = read_release(map, folder);
         code.folders.clear();
     } else if (const auto given = map.find("folder")) {
-        code.url.clear();
+        code.release.reset();
         code.folders = {existing(folder, *given, fs::file_type::directory)};
     }
     for (const Value& overlay : items_of(map, "overlay"))

@@ -7,6 +7,7 @@
 
 #include "core/study.hpp"
 #include "program/whole/program_test.hpp"
+#include "release/release.hpp"
 
 namespace sbstlab {
 
@@ -29,8 +30,7 @@ struct ProgramCode {
     std::string name;
     Location where;
     /// A tarball, if there is one, and then these folders are laid over each other.
-    std::string url;
-    std::string sha256;
+    std::optional<Release> release;
     std::vector<std::filesystem::path> folders;
     /// Files in the folders that have no part in the build, such as the tests.
     std::vector<std::filesystem::path> ignored;

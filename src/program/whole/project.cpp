@@ -78,7 +78,8 @@ private:
         };
         if (has("configure")) return "sh ./configure\nmake";
         if (has("CMakeLists.txt")) return "cmake -S . -B build\ncmake --build build";
-        return has("Makefile") || has("makefile") || has("GNUmakefile") ? "make" : "";
+        if (has("Makefile") || has("makefile") || has("GNUmakefile")) return "make";
+        return has("configure.ac") ? "autoreconf --install\nsh ./configure\nmake" : "";
     }
 
     void run(const std::vector<std::string>& command, const fs::path& sources) const {
@@ -109,20 +110,21 @@ private:
     }
 
     fs::path find_executable(const fs::path& sources) const {
+        const std::string wanted = fs::path(code_.executable).lexically_normal();
         std::vector<std::string> linked;
+        fs::path last;
         for (const auto& entry : fs::recursive_directory_iterator(sources)) {
             if (!entry.is_regular_file() ||
                 (entry.status().permissions() & fs::perms::owner_exec) == fs::perms::none)
                 continue;
-            const bool is_library =
-                entry.path().filename().string().find(".so") != std::string::npos;
-            if (!is_library && is_linked_by_wrapper(read_file(entry)))
-                linked.push_back(entry.path().lexically_relative(sources));
+            if (is_shared_library(entry) || !is_linked_by_wrapper(read_file(entry))) continue;
+            const fs::path name = launcher_of(entry).lexically_relative(sources);
+            if (name == wanted || entry.path() == sources / wanted) return entry;
+            linked.push_back(name);
+            last = entry;
         }
+        if (wanted.empty() && linked.size() == 1) return last;
         std::ranges::sort(linked);
-        const std::string wanted = fs::path(code_.executable).lexically_normal();
-        if (std::ranges::count(linked, wanted) > 0) return sources / wanted;
-        if (wanted.empty() && linked.size() == 1) return sources / linked[0];
         const std::string log =
             fmt::format("\nThe whole log is {}", (folder_ / "build.log").string());
         if (linked.empty()) fail("nothing was linked by $CC, cc, gcc or clang" + log);
@@ -136,7 +138,7 @@ private:
 };
 
 bool builds_in_place(const ProgramCode& code) {
-    return !code.sources.empty() && code.url.empty() && code.folders.size() == 1 &&
+    return !code.sources.empty() && !code.release && code.folders.size() == 1 &&
            code.patches.empty() && code.edits.empty();
 }
 
@@ -154,6 +156,12 @@ Digest digest_in_place(const ProgramCode& code) {
 }
 
 }  // namespace
+
+fs::path launcher_of(const fs::path& executable) {
+    const fs::path folder = executable.parent_path();
+    const fs::path script = folder.parent_path() / executable.filename();
+    return folder.filename() == ".libs" && fs::exists(script) ? script : executable;
+}
 
 Project build_project(const ProgramCode& code, const Environment& environment) {
     std::optional<SourceTree> tree;

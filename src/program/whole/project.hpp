@@ -19,4 +19,7 @@ struct Project {
 
 Project build_project(const ProgramCode& code, const Environment& environment);
 
+/// The executable itself, or the script by which libtool starts it.
+std::filesystem::path launcher_of(const std::filesystem::path& executable);
+
 }  // namespace sbstlab

@@ -7,7 +7,7 @@
 #include "core/files.hpp"
 #include "core/process.hpp"
 #include "program/manifest.hpp"
-#include "release/release.hpp"
+#include "program/whole/compiler_calls.hpp"
 
 namespace sbstlab {
 namespace {
@@ -16,8 +16,11 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_source_files = 200'000;
 constexpr std::uintmax_t most_source_bytes = std::uintmax_t{2} << 30;
+const auto long_ago =
+    std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(2)));
 
-/// Times are kept, or make would remake what a release ships ready-made.
+/// Times are kept, or make would remake what a release ships ready-made. But a library must look
+/// old: one from an earlier build would have no probes.
 void copy_with_time(const fs::path& from, const fs::path& to) {
     fs::create_directories(to.parent_path());
     fs::remove(to);
@@ -28,7 +31,8 @@ void copy_with_time(const fs::path& from, const fs::path& to) {
     }
     fs::copy_file(from, to);
     fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-    fs::last_write_time(to, fs::last_write_time(from));
+    const bool is_library = from.extension() == ".a" || is_shared_library(from);
+    fs::last_write_time(to, is_library ? long_ago : fs::last_write_time(from));
 }
 
 void apply_edit(const ProgramCode::Edit& edit, const fs::path& folder) {
@@ -87,7 +91,7 @@ void SourceTree::list(const fs::path& folder) {
 }
 
 Digest SourceTree::digest() const {
-    Digest digest = Digest().add(code_.url.empty() ? "" : code_.sha256);
+    Digest digest = Digest().add(code_.release ? code_.release->sha256 : "");
     for (const auto& [name, path] : files_) {
         if (fs::is_regular_file(path)) digest.add(name.string()).add(read_file(path));
     }
@@ -99,9 +103,8 @@ Digest SourceTree::digest() const {
 
 void SourceTree::lay_out(const fs::path& folder) const {
     fs::create_directories(folder);
-    if (!code_.url.empty()) {
-        const fs::path release =
-            unpack_release({code_.url, code_.sha256, code_.where}, environment_);
+    if (code_.release) {
+        const fs::path release = unpack_release(*code_.release, environment_);
         for (const auto& entry : fs::recursive_directory_iterator(release))
             copy_with_time(entry, folder / entry.path().lexically_relative(release));
     }
