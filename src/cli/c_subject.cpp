@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/info.h>
 
+#include <algorithm>
+
 #include "cli/function_operand.hpp"
 #include "core/files.hpp"
 
@@ -10,14 +12,26 @@ namespace sbstlab::cli {
 namespace {
 
 constexpr const char* default_generator = "hybrid";
+constexpr std::int64_t patience_per_target = 10'000;
+
+/// Otherwise few open targets do not mean that little of the code is left to explore.
+bool targets_all_branches(const Version& version) {
+    const auto& conditions = version.description().conditions;
+    return !version.targets().are_paths() &&
+           version.targets().size() ==
+               conditions.size() +
+                   std::ranges::count(conditions, true, &Condition::false_is_branch);
+}
 
 cycle::SearchPlan default_plan(const cycle::Testbed& bed) {
     const auto& method = generation::find_generator(Value::scalar({}, "", default_generator));
-    const bool is_in_process =
-        bed.is_function() && bed.version(cycle::Age::current).description().foreign.empty();
+    const Version& version = bed.version(cycle::Age::current);
+    const bool is_in_process = bed.is_function() && version.description().foreign.empty();
+    const bool may_give_up = !is_in_process && targets_all_branches(version);
     return {.method = &method,
             .settings = default_settings(method.parameters),
             .evaluations = is_in_process ? 2'000'000 : 200'000,
+            .patience = may_give_up ? patience_per_target : 0,
             .time_limit = std::chrono::minutes(1),
             .tools = environment().tools};
 }
@@ -54,7 +68,7 @@ std::vector<Option> search_options() {
         set_option(),
         {"seed", "N", "Default: 1."},
         {"evaluations", "N",
-         "Of a search. Default: 2e6 for a function that runs in process, else 2e5."},
+         "Of a search. Default: 2e6 for a function that runs in process, else up to 2e5."},
         {"seconds", "T", "Ends a search early. Default: 60."},
         tests_option(),
         threads_option(),
@@ -69,8 +83,10 @@ cycle::SearchPlan search_plan(const Arguments& arguments, const cycle::Testbed& 
     }
     plan.settings = read_settings(plan.method->parameters, arguments.assignments());
     if (const auto seed = arguments.find("seed")) plan.seed = seed->integer(0, INT32_MAX);
-    if (const auto budget = arguments.find("evaluations"))
+    if (const auto budget = arguments.find("evaluations")) {
         plan.evaluations = budget->integer(1, 1'000'000'000'000);
+        plan.patience = 0;
+    }
     if (const auto seconds = arguments.find("seconds"))
         plan.time_limit = std::chrono::duration<double>(seconds->real(0.01, 1e7));
     return plan;

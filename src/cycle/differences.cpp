@@ -1,7 +1,5 @@
 #include "cycle/differences.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <set>
 
@@ -41,15 +39,14 @@ public:
         : bed_(bed), before_(bed.code(Age::previous)), now_(bed.code(Age::current)) {}
 
     void compare(std::span<const Trial> trials) {
-        std::vector<std::vector<std::size_t>> ways(trials.size());
-        tbb::parallel_for(std::size_t{0}, trials.size(),
-                          [&](std::size_t i) { ways[i] = way_if_different(trials[i]); });
-        for (std::size_t i = 0; i < trials.size() && found_.size() < most_differences; ++i) {
-            const std::size_t known = taken_.size();
-            taken_.insert(ways[i].begin(), ways[i].end());
-            if (taken_.size() > known) found_.push_back(trials[i]);
+        while (!trials.empty() && !is_full()) {
+            const auto some = trials.first(std::min(trials.size(), trials_at_a_time));
+            trials = trials.subspan(some.size());
+            compare_at_once(some);
         }
     }
+
+    bool is_full() const { return found_.size() == most_differences; }
 
     /// What only varies is no difference.
     std::vector<Difference> confirmed() const {
@@ -73,13 +70,31 @@ public:
     }
 
 private:
+    void compare_at_once(std::span<const Trial> trials) {
+        std::vector<const Trial*> possible;
+        std::vector<ProgramTest> old_tests;
+        std::vector<ProgramTest> tests;
+        for (const Trial& trial : trials) {
+            auto old_test = bed_.test_of(trial.genome, trial.from, Age::previous);
+            auto test = bed_.test_of(trial.genome, trial.from, Age::current);
+            if (!old_test || !test) continue;
+            possible.push_back(&trial);
+            old_tests.push_back(std::move(*old_test));
+            tests.push_back(std::move(*test));
+        }
+        const auto before = measure::glance_at_all(before_, old_tests, bed_.is_function());
+        const auto now = measure::glance_at_all(now_, tests, bed_.is_function());
+        for (std::size_t i = 0; i < possible.size() && !is_full(); ++i) {
+            const std::size_t known = taken_.size();
+            for (const std::size_t outcome : way_if_different(before[i], now[i]))
+                taken_.insert(outcome);
+            if (taken_.size() > known) found_.push_back(*possible[i]);
+        }
+    }
+
     /// The outcomes that the two executions took in changed functions, numbered apart.
-    std::vector<std::size_t> way_if_different(const Trial& trial) const {
-        const auto old_test = bed_.test_of(trial.genome, trial.from, Age::previous);
-        const auto test = bed_.test_of(trial.genome, trial.from, Age::current);
-        if (!old_test || !test) return {};
-        const Observation before = measure::glance(before_, *old_test, bed_.is_function());
-        const Observation now = measure::glance(now_, *test, bed_.is_function());
+    std::vector<std::size_t> way_if_different(const Observation& before,
+                                              const Observation& now) const {
         if (before.escapes || now.escapes || describe_changes(before, now).empty()) return {};
         std::vector<std::size_t> way{0};
         before.outcomes.for_each([&](std::size_t outcome) {
@@ -120,6 +135,7 @@ std::vector<Difference> find_differences(Testbed& bed, std::span<const Genome> k
     for (const Genome& genome : known) trials.push_back({genome, Age::current});
     SearchPlan part = plan;
     part.evaluations = std::max<std::int64_t>(plan.evaluations / (2L * searches_per_version), 1);
+    part.patience /= 2L * searches_per_version;
     part.time_limit /= 2 * searches_per_version;
     for (const Age age : {Age::current, Age::previous}) {
         // All targets: changed code without conditions is reached through unchanged ones.
@@ -140,7 +156,8 @@ std::vector<Difference> find_differences(Testbed& bed, std::span<const Genome> k
     Random random(plan.seed);
     const auto deadline = plan.limits().deadline;
     const auto wanted = std::min<std::size_t>(most_neighbours, plan.evaluations / 10);
-    for (std::size_t tried = 0; tried < wanted && std::chrono::steady_clock::now() < deadline;
+    for (std::size_t tried = 0;
+         tried < wanted && !comparer.is_full() && std::chrono::steady_clock::now() < deadline;
          tried += trials_at_a_time) {
         std::vector<Trial> neighbours;
         while (neighbours.size() < trials_at_a_time) {

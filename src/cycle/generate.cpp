@@ -94,12 +94,14 @@ Searched search_for(const Version& version, const std::vector<bool>& goals,
     Searched found;
     try {
         for (const Genome& seed : seeds) search.execute(seed);
+        search.give_up_after(plan.patience);
         Random random(plan.seed);
         if (!search.is_over()) plan.method->generate({search, random}, plan.settings);
     } catch (const std::runtime_error&) {
         if (std::chrono::steady_clock::now() < limits.deadline) throw;
         found.ran_out_of_time = true;
     }
+    found.gave_up = !search.is_solved() && search.has_given_up();
     found.genomes = split_genomes(search.test_genomes(), version);
     for (const generation::FoundFault& fault : search.faults()) {
         if (is_failure(fault.finding) || fault.finding.notes == SBST_LEFT_ITS_FOLDER)
@@ -115,7 +117,8 @@ GeneratedSuite generate_suite(Testbed& bed, const std::vector<bool>& goals,
     Searched found = search_for(version, goals, seeds, plan);
     if (found.genomes.empty()) found.genomes.emplace_back(version.genome_width());
     GeneratedSuite suite{.goals = static_cast<std::size_t>(std::ranges::count(goals, true)),
-                         .ran_out_of_time = found.ran_out_of_time};
+                         .ran_out_of_time = found.ran_out_of_time,
+                         .gave_up = found.gave_up};
     std::vector<GeneratedTest> sound;
     std::vector<std::vector<UnitId>> covers;
     std::set<std::pair<std::string, std::string>> known_findings;

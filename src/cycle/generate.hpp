@@ -10,6 +10,8 @@ struct SearchPlan {
     Settings settings;
     std::int64_t seed = 1;
     std::int64_t evaluations = 0;
+    /// For Search::give_up_after; 0 to spend all evaluations.
+    std::int64_t patience = 0;
     std::chrono::duration<double> time_limit{};
     std::filesystem::path tools;
 
@@ -30,6 +32,7 @@ struct Searched {
     /// The archive, then an input for each finding.
     std::vector<Genome> genomes;
     bool ran_out_of_time = false;
+    bool gave_up = false;
 };
 
 /// Executes `seeds`, then searches for `goals`, a flag for each target.

@@ -140,6 +140,7 @@ std::string expectation(const std::string& value, const Result& result) {
             return fmt::format("ASSERT_{}({}, nullptr);", result.value == "null" ? "EQ" : "NE",
                                value);
         case bytes:
+        case absent:
             break;
     }
     return "";

@@ -6,6 +6,7 @@
 #include "cycle/program_review.hpp"
 #include "cycle/shell_suite.hpp"
 #include "generation/program_subject.hpp"
+#include "measure/expectations.hpp"
 #include "measure/test_text.hpp"
 #include "program/whole/shell_words.hpp"
 
@@ -54,7 +55,7 @@ public:
                       const std::filesystem::path& file) const override {
         std::vector<ProgramTest> tests;
         for (const GeneratedTest& test : suite.tests) {
-            tests.push_back(with_expectations(
+            tests.push_back(measure::with_expectations(
                 subject(Age::current).inputs().test_of(test.genome.data()), test.seen));
             tests.back().name =
                 fmt::format("{}-{}", quote_shell_word(file.stem().string()), tests.size());

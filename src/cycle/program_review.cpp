@@ -5,40 +5,14 @@
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "cycle/edited_file.hpp"
+#include "measure/expectations.hpp"
 #include "measure/test_text.hpp"
 #include "program/whole/shell_words.hpp"
 
 namespace sbstlab::cycle {
 namespace {
 
-using measure::Result;
 using measure::Results;
-
-Results stated_expectations(const ProgramTest& test) {
-    Results expected;
-    if (test.expected_status)
-        expected[measure::status_result] = {Result::Kind::integer,
-                                            std::to_string(*test.expected_status)};
-    if (test.expected_output)
-        expected[measure::output_result] = {Result::Kind::bytes, *test.expected_output};
-    for (const auto& [path, content] : test.expected_files)
-        expected[std::string(measure::file_result) + path] = {Result::Kind::bytes, content};
-    return expected;
-}
-
-/// A test that states some results goes on stating those alone.
-ProgramTest with_new_expectations(const ProgramTest& old, const Observation& seen) {
-    ProgramTest test = with_expectations(old, seen);
-    if (stated_expectations(old).empty()) return test;
-    if (!old.expected_status) test.expected_status.reset();
-    if (!old.expected_output) test.expected_output.reset();
-    test.expected_files.clear();
-    for (const auto& file : old.expected_files) {
-        const auto found = seen.results.find(std::string(measure::file_result) + file.first);
-        if (found != seen.results.end()) test.expected_files[file.first] = found->second.value;
-    }
-    return test;
-}
 
 std::string describe_edit(const CommandLine& before, const CommandLine& now) {
     return fmt::format("arguments: {} -> {}", measure::show_test({.arguments = before}),
@@ -49,7 +23,7 @@ std::string describe_edit(const CommandLine& before, const CommandLine& now) {
 std::string entry_started_by(std::string_view line) {
     if (line.find_first_of("|'$") == 0) return "";
     std::string key = lower_case(line.substr(0, line.find_first_of(" \t<")));
-    if (key != "file" && key != "leaves") return key;
+    if (key != "file" && key != "leaves" && key != "removes") return key;
     return key + " " + split_shell_words(line, {}).words.at(1);
 }
 
@@ -89,24 +63,6 @@ void rewrite_test(EditedFile& file, const ProgramTest& old, const ProgramTest& t
 
 }  // namespace
 
-ProgramTest with_expectations(ProgramTest test, const Observation& seen) {
-    test.expected_status.reset();
-    test.expected_output.reset();
-    test.expected_files.clear();
-    for (const auto& [name, result] : seen.results) {
-        if (name == measure::status_result) {
-            test.expected_status = std::stoi(result.value);
-        } else if (name == measure::output_result) {
-            test.expected_output = result.value;
-        } else {
-            const std::string path = name.substr(measure::file_result.size());
-            if (!test.files.contains(path) || test.files[path] != result.value)
-                test.expected_files[path] = result.value;
-        }
-    }
-    return test;
-}
-
 ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
                            const std::function<bool(const ProgramTest&)>& is_writable) {
     const std::vector<ProgramTest> typed = tests;
@@ -119,7 +75,7 @@ ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
     std::vector<std::size_t> failing_indices;
     std::vector<FailingTest> failing;
     for (std::size_t i = 0; i < tests.size(); ++i) {
-        expected.push_back(stated_expectations(tests[i]));
+        expected.push_back(measure::stated_expectations(tests[i]));
         if (expected[i].empty()) expected[i] = implied_expectations(before[i], now[i]);
         // Many a wrong command line is refused just as a test of a refusal expects.
         if (unmet(expected[i], now[i]).empty() || !unmet(expected[i], before[i]).empty() ||
@@ -162,7 +118,7 @@ ProgramReview review_tests(Testbed& bed, std::vector<ProgramTest> tests,
         const bool is_obsolete = verdict.status == Verdict::Status::obsolete;
         if (!verdict.is_repaired && !is_obsolete) continue;
         if (!is_obsolete && !unmet(expected[i], verdict.seen).empty())
-            test = with_new_expectations(test, verdict.seen);
+            test = measure::with_new_expectations(test, verdict.seen);
         if (!is_writable(test)) {
             verdict.is_repaired = false;
             continue;

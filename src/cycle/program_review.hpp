@@ -5,9 +5,6 @@
 
 namespace sbstlab::cycle {
 
-/// `test`, expecting the status, the output and the new files that `seen` has.
-ProgramTest with_expectations(ProgramTest test, const Observation& seen);
-
 struct ProgramReview {
     /// Its verdicts have no genomes yet.
     Review review;

@@ -193,6 +193,8 @@ std::vector<std::string> remarks_on(const Testbed& bed, const GeneratedSuite& su
             "inputs left out because they vary or reach outside their folder: {}", suite.unsound));
     if (suite.ran_out_of_time)
         remarks.emplace_back("the time ran out, so another call may find other tests");
+    if (suite.gave_up)
+        remarks.emplace_back("the search gave up on the rest; with --evaluations it goes on");
     return remarks;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "probe/server/shared.h"
 #include "program/whole/shell_words.hpp"
 
 namespace sbstlab::cycle {
@@ -42,6 +43,7 @@ run() {
 expect_status() { [[ $status -eq $1 ]] || problems+=" exit status $status, not $1;"; }
 expect_output() { bytes "$1" | cmp -s - ../output || problems+=" other output;"; }
 expect_file() { bytes "$2" | cmp -s - "./$1" || problems+=" other $1;"; }
+expect_no_file() { [[ ! -f ./$1 ]] || problems+=" $1 is left;"; }
 end() {
     if [[ -z $problems ]]; then
         echo "ok $count - $name"
@@ -83,9 +85,11 @@ std::string shell_test(const ProgramTest& test) {
     if (test.expected_status) text += fmt::format("    expect_status {}\n", *test.expected_status);
     if (test.expected_output)
         text += fmt::format("    expect_output {}\n", printf_format(*test.expected_output));
-    for (const auto& [path, content] : test.expected_files)
-        text +=
-            fmt::format("    expect_file {} {}\n", quote_shell_word(path), printf_format(content));
+    for (const auto& [path, content] : test.expected_files) {
+        text += content ? fmt::format("    expect_file {} {}\n", quote_shell_word(path),
+                                      printf_format(*content))
+                        : fmt::format("    expect_no_file {}\n", quote_shell_word(path));
+    }
     return text + "    end\nfi\n";
 }
 
@@ -100,7 +104,7 @@ std::string write_shell_suite(std::span<const ProgramTest> tests, const Surround
         "# Usage: bash THIS_FILE PROGRAM [TEST...]. The results are in the Test Anything "
         "Protocol.\n"
         "own_name={} seconds={} time_of_inputs={}\nvariables=(",
-        claim, quote_shell_word(surroundings.name), 6 * surroundings.seconds, time_of_inputs);
+        claim, quote_shell_word(surroundings.name), 6 * surroundings.seconds, +SBST_TIME_OF_INPUTS);
     for (const std::string& variable : surroundings.variables)
         text += ' ' + quote_shell_word(variable);
     text.append(" )").append(suite_head);

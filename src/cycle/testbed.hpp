@@ -31,6 +31,7 @@ struct GeneratedSuite {
     /// Inputs that would have covered more, but vary or leave their folder.
     std::size_t unsound = 0;
     bool ran_out_of_time = false;
+    bool gave_up = false;
     /// "11 of 12 branches"
     std::string claim;
 };

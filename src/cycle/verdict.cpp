@@ -9,6 +9,7 @@
 namespace sbstlab::cycle {
 namespace {
 
+using measure::absent_result;
 using measure::Result;
 using measure::Results;
 
@@ -34,11 +35,6 @@ std::string describe_change(const std::string& name, const Result& was, const Re
     return fmt::format("{}: {} -> {}", name, excerpt(was, is), excerpt(is, was));
 }
 
-const Result& absent() {
-    static const Result none{Result::Kind::text, "none"};
-    return none;
-}
-
 bool varies(const Observation& seen, const std::string& name) {
     return std::ranges::count(seen.varying, name) > 0;
 }
@@ -50,11 +46,8 @@ std::vector<std::string> unmet(const Results& expected, const Observation& seen)
     std::vector<std::string> changes;
     for (const auto& [name, wanted] : expected) {
         const auto found = seen.results.find(name);
-        if (found == seen.results.end()) {
-            changes.push_back(describe_change(name, wanted, absent()));
-        } else if (found->second != wanted) {
-            changes.push_back(describe_change(name, wanted, found->second));
-        }
+        const Result given = found == seen.results.end() ? absent_result() : found->second;
+        if (given != wanted) changes.push_back(describe_change(name, wanted, given));
     }
     return changes;
 }
@@ -83,7 +76,7 @@ std::vector<std::string> describe_changes(const Observation& before, const Obser
     for (const auto& [name, result] : now.results) {
         if (name.starts_with(measure::file_result) && !before.results.contains(name) &&
             !varies(before, name))
-            changes.push_back(describe_change(name, absent(), result));
+            changes.push_back(describe_change(name, absent_result(), result));
     }
     return changes;
 }

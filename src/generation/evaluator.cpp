@@ -14,6 +14,8 @@ using Clock = std::chrono::steady_clock;
 /// Handing work to another thread costs a few microseconds.
 constexpr double shortest_shared_batch = 40e-6;
 constexpr double shortest_task = 10e-6;
+/// Each task of a whole program also wakes another process, and waits to be woken.
+constexpr double program_factor = 25;
 constexpr std::uint64_t batches_between_timings = 16;
 constexpr std::size_t first_sample = 2;
 
@@ -24,7 +26,10 @@ double seconds_since(Clock::time_point start) {
 }  // namespace
 
 Evaluator::Evaluator(const Version& version, const Limits& limits)
-    : version_(version), limits_(limits), feature_words_(version.description().feature_words()) {}
+    : version_(version),
+      handover_(version.inputs().signature == nullptr ? program_factor : 1),
+      limits_(limits),
+      feature_words_(version.description().feature_words()) {}
 
 void Evaluator::survey(Operands operands) {
     variant_ = Variant::detailed;
@@ -48,7 +53,8 @@ void Evaluator::evaluate(sbst_batch& request) {
     }
     const std::size_t begin = batches_ == 0 ? std::min(first_sample, count_) : 0;
     if (begin > 0) execute_timed(request, 0, begin);
-    if (seconds_per_execution_ * static_cast<double>(count_ - begin) > shortest_shared_batch) {
+    if (seconds_per_execution_ * static_cast<double>(count_ - begin) >
+        handover_ * shortest_shared_batch) {
         execute_in_parallel(request, begin);
     } else if (batches_ % batches_between_timings == 0) {
         execute_timed(request, begin, count_);
@@ -86,7 +92,8 @@ void Evaluator::execute_in_parallel(sbst_batch& request, std::size_t begin) {
     std::atomic<bool> has_coverage = request.has_coverage != 0;
     std::atomic<bool> has_findings = request.has_findings != 0;
     std::atomic<double> seconds = 0;
-    const auto grain = static_cast<std::size_t>(2 * shortest_task / seconds_per_execution_) + 1;
+    const auto grain =
+        static_cast<std::size_t>(2 * handover_ * shortest_task / seconds_per_execution_) + 1;
     // Isolated, or a thread that waits here would start another run.
     tbb::this_task_arena::isolate([&] {
         tbb::parallel_for(

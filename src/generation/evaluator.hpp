@@ -41,6 +41,8 @@ private:
     void execute_in_parallel(sbst_batch& request, std::size_t begin);
 
     const Version& version_;
+    /// What handing over a task costs, as a multiple of that for a function.
+    double handover_;
     Variant variant_ = Variant::lean;
     const Limits& limits_;
     std::size_t feature_words_;

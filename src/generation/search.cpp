@@ -41,7 +41,15 @@ bool Search::is_covered(std::size_t target) const {
 bool Search::is_over() const {
     // A function without conditions has no branch to cover, and still gets one execution.
     const bool stops = is_solved() && stop_ != Stop::budget && evaluations_ > 0;
-    return stops || evaluations_ >= budget_.evaluations.value_or(INT64_MAX);
+    return stops || evaluations_ >= budget_.evaluations.value_or(INT64_MAX) || has_given_up();
+}
+
+bool Search::has_given_up() const {
+    if (patience_ == 0) return false;
+    const std::int64_t last_gain =
+        std::max(patient_since_, tests_.empty() ? 0 : tests_.back().evaluation);
+    const std::int64_t spell = patience_ * std::ssize(uncovered_);
+    return evaluations_ - last_gain > std::max(last_gain, spell);
 }
 
 bool Search::next_generation() {

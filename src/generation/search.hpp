@@ -47,6 +47,7 @@ public:
     /// False when the search is over.
     bool next_generation();
     bool is_over() const;
+    bool has_given_up() const;
 
     /// From now on, features tell the keywords passed too, which takes time.
     void observe_keywords() { evaluator_.use(Variant::detailed); }
@@ -57,6 +58,12 @@ public:
     void survey(std::span<const int> conditions);
     /// From now on, an execution covers nothing if it fails, `exit` aside, or leaves its folder.
     void count_only_clean_endings() { wants_clean_endings_ = true; }
+    /// From now on, the search is over when it has covered nothing new for so many executions for
+    /// each uncovered target, and for as long as it took to get that far. 0 for never.
+    void give_up_after(std::int64_t patience) {
+        patience_ = patience;
+        patient_since_ = evaluations_;
+    }
 
     /// Of the genomes last executed.
     Surveyed surveyed(std::size_t execution) const { return evaluator_.surveyed(execution); }
@@ -119,6 +126,8 @@ private:
     /// Per condition, SBST_WATCH_SURVEY or 0.
     std::vector<std::uint8_t> surveyed_;
     bool wants_clean_endings_ = false;
+    std::int64_t patience_ = 0;
+    std::int64_t patient_since_ = 0;
     /// Executions of the last batch that covered nothing because of their endings.
     std::vector<std::size_t> discounted_;
     Aim aim_;

@@ -1,7 +1,5 @@
 #include "measure/detection.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <thread>
 
 namespace sbstlab::measure {
@@ -10,6 +8,8 @@ namespace {
 /// A faulty program that takes more steps than this allows is taken to hang.
 constexpr std::int64_t slowdown = 20;
 constexpr std::int64_t spare_steps = 100'000;
+/// Past so many more than the original's, it pays to look for an endless loop.
+constexpr std::int64_t unsuspicious_steps = 1000;
 
 Digest outcome_of(const Execution& execution) {
     Digest digest = Digest().add(execution.ending).add(execution.status).add(execution.output);
@@ -19,47 +19,77 @@ Digest outcome_of(const Execution& execution) {
 
 }  // namespace
 
-Detector::Detector(const Runnable& original, std::span<const ProgramTest> tests,
-                   std::int64_t step_limit)
-    : original_(original), tests_(tests), step_limit_(step_limit), baselines_(tests.size()) {}
+Detector::Detector(const Runnable& original, std::span<const ProgramTest> tests)
+    : original_(original), tests_(tests), baselines_(tests.size()) {}
 
-const Execution& Detector::run_original(std::size_t test) {
-    const Execution& execution = original_.run(tests_[test]);
-    Baseline& baseline = baselines_[test];
-    baseline.outcome = outcome_of(execution);
-    baseline.steps = execution.steps;
-    baseline.ending = execution.status < 0 ? execution.ending : SBST_RETURNED;
+void Detector::run_original(const ProgramRunner::Reader& read) {
+    original_.run_all(tests_, [&](std::size_t test, const Execution& execution) {
+        Baseline& baseline = baselines_[test];
+        baseline.outcome = outcome_of(execution);
+        baseline.steps = execution.steps;
+        baseline.output_size = std::ssize(execution.output);
+        baseline.ending = execution.status < 0 ? execution.ending : SBST_RETURNED;
+        read(test, execution);
+    });
     last_original_ = std::chrono::steady_clock::now();
-    recheck(test, 1);
-    return execution;
+    recheck(1);
 }
 
-void Detector::recheck(std::size_t test, unsigned placement) {
-    if (doubt(test).empty() &&
-        outcome_of(original_.run(tests_[test], placement)) != baselines_[test].outcome) {
-        baselines_[test].varies = true;
+void Detector::recheck(unsigned placement) {
+    original_.run_all(
+        tests_,
+        [&](std::size_t test, const Execution& execution) {
+            if (outcome_of(execution) != baselines_[test].outcome) baselines_[test].varies = true;
+        },
+        placement, [&](std::size_t test) { return doubt(test).empty(); });
+}
+
+std::vector<RunRequest> Detector::requests_for(std::span<const Trial> trials) const {
+    std::vector<RunRequest> requests;
+    requests.reserve(trials.size());
+    for (const auto& [test, mutant] : trials) {
+        const std::int64_t usual = baselines_[test].steps;
+        requests.push_back({&tests_[test], mutant, slowdown * usual + spare_steps,
+                            usual + unsuspicious_steps, baselines_[test].output_size});
     }
+    return requests;
 }
 
-bool Detector::detects(std::size_t test, const Runnable& faulty, std::uint32_t mutant) {
-    if (!doubt(test).empty()) return false;
-    Baseline& baseline = baselines_[test];
-    const RunOptions options{mutant,
-                             std::min(step_limit_, slowdown * baseline.steps + spare_steps)};
-    const Execution& execution = faulty.run(tests_[test], 0, options);
-    if (outcome_of(execution) == baseline.outcome) return false;
+std::vector<Detector::Trial> Detector::infecting(std::size_t test, const Runnable& mutated) {
+    if (!doubt(test).empty()) return {};
+    const Execution& execution = mutated.run(tests_[test]);
+    // What depends on where code or data lies would seem to detect every mutant.
+    if (outcome_of(execution) != baselines_[test].outcome) baselines_[test].varies = true;
+    std::vector<Trial> trials;
+    execution.mutants.for_each([&](std::size_t index) {
+        trials.push_back({test, static_cast<std::uint32_t>(index + 1)});
+    });
+    return trials;
+}
+
+std::vector<Detector::Trial> Detector::detecting(std::vector<Trial> trials,
+                                                 const Runnable& faulty) {
+    std::erase_if(trials, [&](const Trial& trial) { return !doubt(trial.test).empty(); });
+    std::vector<Trial> found;
+    std::vector<Trial> unconfirmed;
+    faulty.run_each(requests_for(trials), [&](std::size_t i, const Execution& execution) {
+        if (outcome_of(execution) == baselines_[trials[i].test].outcome) return;
+        found.push_back(trials[i]);
+        if (execution.ending == SBST_RETURNED || execution.ending == SBST_OUTPUT_LIMIT)
+            unconfirmed.push_back(trials[i]);
+    });
     // Among thousands of executions, a test that only rarely varies will do so.
-    if (execution.ending == SBST_RETURNED &&
-        outcome_of(faulty.run(tests_[test], 0, options)) == baseline.outcome) {
-        baseline.varies = true;
-    }
-    return true;
+    faulty.run_each(requests_for(unconfirmed), [&](std::size_t i, const Execution& execution) {
+        Baseline& baseline = baselines_[unconfirmed[i].test];
+        if (outcome_of(execution) == baseline.outcome) baseline.varies = true;
+    });
+    return found;
 }
 
 void Detector::recheck_later() {
     if (original_.reads_clock())
-        std::this_thread::sleep_until(last_original_.load() + std::chrono::seconds(1));
-    tbb::parallel_for(std::size_t{0}, tests_.size(), [&](std::size_t test) { recheck(test, 2); });
+        std::this_thread::sleep_until(last_original_ + std::chrono::seconds(1));
+    recheck(2);
 }
 
 std::string Detector::doubt(std::size_t test) const {

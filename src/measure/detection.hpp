@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <span>
 #include <vector>
@@ -13,11 +14,21 @@ namespace sbstlab::measure {
 /// ending, exit status, standard output or file. Different tests may be asked about at a time.
 class Detector {
 public:
-    Detector(const Runnable& original, std::span<const ProgramTest> tests, std::int64_t step_limit);
+    /// A test, and the mutant to switch on for it as in RunRequest.
+    struct Trial {
+        std::size_t test = 0;
+        std::uint32_t mutant = 0;
+    };
 
-    /// Runs the original, and keeps what it gives. This comes first for each test.
-    const Execution& run_original(std::size_t test);
-    bool detects(std::size_t test, const Runnable& faulty, std::uint32_t mutant = 0);
+    Detector(const Runnable& original, std::span<const ProgramTest> tests);
+
+    /// Runs all tests on the original, and keeps what they give. This comes first. `read` is called
+    /// on several threads.
+    void run_original(const ProgramRunner::Reader& read);
+    /// Those of the trials that detect the fault.
+    std::vector<Trial> detecting(std::vector<Trial> trials, const Runnable& faulty);
+    /// The mutants that would change a value in the test.
+    std::vector<Trial> infecting(std::size_t test, const Runnable& mutated);
     /// Runs all tests on the original once more, when the clock shows another second.
     void recheck_later();
 
@@ -28,17 +39,18 @@ private:
     struct Baseline {
         Digest outcome;
         std::int64_t steps = 0;
+        std::int64_t output_size = 0;
         sbst_ending ending = SBST_RETURNED;
         std::atomic<bool> varies = false;
     };
 
-    void recheck(std::size_t test, unsigned placement);
+    void recheck(unsigned placement);
+    std::vector<RunRequest> requests_for(std::span<const Trial> trials) const;
 
     const Runnable& original_;
     std::span<const ProgramTest> tests_;
-    std::int64_t step_limit_;
     std::vector<Baseline> baselines_;
-    std::atomic<std::chrono::steady_clock::time_point> last_original_;
+    std::chrono::steady_clock::time_point last_original_;
 };
 
 }  // namespace sbstlab::measure

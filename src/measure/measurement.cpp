@@ -7,7 +7,7 @@
 
 #include "measure/changed_code.hpp"
 #include "measure/detection.hpp"
-#include "measure/observer.hpp"
+#include "measure/expectations.hpp"
 #include "measure/test_text.hpp"
 #include "measure/units.hpp"
 #include "program/changes.hpp"
@@ -28,7 +28,7 @@ public:
           original_(build_program(subject.current, Flavour::lines, environment),
                     subject.surroundings),
           units_(original_.program(), subject.folder),
-          detector_(original_, subject.tests, subject.surroundings.step_limit),
+          detector_(original_, subject.tests),
           tests_(result_.suite.tests) {
         units_.describe(result_.suite);
         if (!subject.previous) return;
@@ -39,8 +39,7 @@ public:
     void measure_coverage() {
         tests_.resize(subject_.tests.size());
         std::vector<char> fails(tests_.size());
-        tbb::parallel_for(std::size_t{0}, tests_.size(), [&](std::size_t index) {
-            const Execution& execution = detector_.run_original(index);
+        detector_.run_original([&](std::size_t index, const Execution& execution) {
             tests_[index] = {.name = subject_.tests[index].name,
                              .cost = static_cast<double>(execution.steps + 1),
                              .input = subject_.inputs[index]};
@@ -54,21 +53,20 @@ public:
     }
 
     void run_faulty_versions() {
-        std::vector<std::vector<char>> detected(subject_.faults.size(),
-                                                std::vector<char>(tests_.size()));
+        std::vector<Detector::Trial> all;
+        for (std::size_t test = 0; test < tests_.size(); ++test) all.push_back({test});
+        std::vector<std::vector<Detector::Trial>> detected(subject_.faults.size());
         tbb::parallel_for(std::size_t{0}, detected.size(), [&](std::size_t fault) {
             const Runnable faulty(
                 build_program(subject_.faults[fault], Flavour::lines, environment_),
                 subject_.surroundings);
-            for (std::size_t test = 0; test < tests_.size(); ++test)
-                detected[fault][test] = static_cast<char>(detector_.detects(test, faulty));
+            detected[fault] = detector_.detecting(all, faulty);
         });
         std::string& table = result_.suite.tables["faults.tsv"] = "id\tname\n";
         for (std::size_t fault = 0; fault < detected.size(); ++fault) {
             table += fmt::format("{}\t{}\n", fault + 1, tsv_cell(subject_.faults[fault].name));
-            for (std::size_t test = 0; test < tests_.size(); ++test) {
-                if (detected[fault][test] != 0) tests_[test].ids["faults"].push_back(fault + 1);
-            }
+            for (const auto& trial : detected[fault])
+                tests_[trial.test].ids["faults"].push_back(fault + 1);
         }
         detections_.push_back({"faults", "faulty versions", detected.size()});
     }
@@ -95,11 +93,9 @@ public:
         const std::vector<Mutant>& mutants = mutated.description().mutants;
         const std::string stem = subject_.faults.empty() ? "faults" : "mutant";
         tbb::parallel_for(std::size_t{0}, tests_.size(), [&](std::size_t test) {
-            const Reached reached = mutated.run(subject_.tests[test]).mutants;
-            reached.for_each([&](std::size_t index) {
-                if (detector_.detects(test, mutated, index + 1))
-                    tests_[test].ids[stem].push_back(mutants[index].id);
-            });
+            for (const auto& trial :
+                 detector_.detecting(detector_.infecting(test, mutated), mutated))
+                tests_[test].ids[stem].push_back(mutants[trial.mutant - 1].id);
         });
         std::string& table = result_.suite.tables["mutants.tsv"] =
             "id\tfile\tline\tcolumn\tfunction\tbefore\tafter\n";

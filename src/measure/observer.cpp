@@ -1,7 +1,5 @@
 #include "measure/observer.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <thread>
 
@@ -9,22 +7,6 @@
 
 namespace sbstlab::measure {
 namespace {
-
-Observation read_execution(const Execution& execution, bool is_harness) {
-    Observation seen{.finding = ending_name(execution.ending),
-                     .escapes = execution.left_its_folder,
-                     .errors = execution.errors,
-                     .functions = execution.functions,
-                     .outcomes = execution.outcomes};
-    std::string output = execution.output;
-    const bool returned = is_harness && take_printed_values(output, seen.results);
-    seen.results[status_result] = {Result::Kind::integer,
-                                   returned ? returned_status : std::to_string(execution.status)};
-    seen.results[output_result] = {Result::Kind::bytes, std::move(output)};
-    for (const auto& [path, content] : execution.files)
-        seen.results[std::string(file_result) + path] = {Result::Kind::bytes, content};
-    return seen;
-}
 
 void keep_common(Observation& seen, const Observation& again) {
     std::erase_if(seen.results, [&](const auto& result) {
@@ -49,32 +31,54 @@ bool Observation::is_rejection() const {
            status->second.value != returned_status;
 }
 
+Observation observation_of(const ProgramTest& test, const Execution& execution, bool is_harness) {
+    Observation seen{.finding = ending_name(execution.ending),
+                     .escapes = execution.left_its_folder,
+                     .errors = execution.errors,
+                     .functions = execution.functions,
+                     .outcomes = execution.outcomes};
+    std::string output = execution.output;
+    const bool returned = is_harness && take_printed_values(output, seen.results);
+    seen.results[status_result] = {Result::Kind::integer,
+                                   returned ? returned_status : std::to_string(execution.status)};
+    seen.results[output_result] = {Result::Kind::bytes, std::move(output)};
+    for (const auto& [path, content] : test.files)
+        seen.results[file_result + path] = absent_result();
+    for (const auto& [path, content] : execution.files)
+        seen.results[file_result + path] = {Result::Kind::bytes, content};
+    return seen;
+}
+
 Observation glance(const Runnable& code, const ProgramTest& test, bool is_harness) {
-    return read_execution(code.run(test), is_harness);
+    return observation_of(test, code.run(test), is_harness);
+}
+
+std::vector<Observation> glance_at_all(const Runnable& code, std::span<const ProgramTest> tests,
+                                       bool is_harness) {
+    std::vector<Observation> seen(tests.size());
+    code.run_all(tests, [&](std::size_t i, const Execution& execution) {
+        seen[i] = observation_of(tests[i], execution, is_harness);
+    });
+    return seen;
 }
 
 std::vector<Observation> observe(const Runnable& code, std::span<const ProgramTest> tests,
                                  bool is_harness) {
-    std::vector<Observation> seen(tests.size());
-    const auto repeat = [&](std::size_t index, unsigned placement) {
-        if (!seen[index].finding.empty()) return;
-        ProgramTest test = tests[index];
-        if (is_harness) change_filler(test.input);
-        keep_common(seen[index], read_execution(code.run(test, placement), is_harness));
+    std::vector<Observation> seen = glance_at_all(code, tests, is_harness);
+    std::vector<ProgramTest> refilled;
+    if (is_harness) {
+        refilled.assign(tests.begin(), tests.end());
+        for (ProgramTest& test : refilled) change_filler(test.input);
+        tests = refilled;
+    }
+    const auto compare = [&](std::size_t i, const Execution& execution) {
+        keep_common(seen[i], observation_of(tests[i], execution, is_harness));
     };
-    tbb::parallel_for(std::size_t{0}, tests.size(), [&](std::size_t index) {
-        seen[index] = glance(code, tests[index], is_harness);
-        repeat(index, 1);
-    });
+    const auto has_no_finding = [&](std::size_t i) { return seen[i].finding.empty(); };
+    code.run_all(tests, compare, 1, has_no_finding);
     if (code.reads_clock()) std::this_thread::sleep_for(std::chrono::seconds(1));
-    tbb::parallel_for(std::size_t{0}, tests.size(), [&](std::size_t index) { repeat(index, 2); });
+    code.run_all(tests, compare, 2, has_no_finding);
     return seen;
-}
-
-bool meets_expectations(const ProgramTest& test, const Execution& execution) {
-    return test.expected_output.value_or(execution.output) == execution.output &&
-           test.expected_status.value_or(execution.status) == execution.status &&
-           std::ranges::includes(execution.files, test.expected_files);
 }
 
 }  // namespace sbstlab::measure

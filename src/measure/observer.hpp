@@ -28,12 +28,13 @@ struct Observation {
 };
 
 /// From one execution, so nothing is known to vary.
+Observation observation_of(const ProgramTest& test, const Execution& execution, bool is_harness);
 Observation glance(const Runnable& code, const ProgramTest& test, bool is_harness);
+std::vector<Observation> glance_at_all(const Runnable& code, std::span<const ProgramTest> tests,
+                                       bool is_harness);
 
 /// From several executions, a second apart if the code reads the clock.
 std::vector<Observation> observe(const Runnable& code, std::span<const ProgramTest> tests,
                                  bool is_harness);
-
-bool meets_expectations(const ProgramTest& test, const Execution& execution);
 
 }  // namespace sbstlab::measure

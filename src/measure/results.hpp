@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 
 namespace sbstlab::measure {
 
@@ -21,13 +20,19 @@ struct Result {
         /// "null" or "not null"
         pointer = 'p',
         bytes = 'b',
+        /// Of a file that is not there
+        absent = 'n',
     };
 
     Kind kind = Kind::bytes;
     std::string value;
 
-    bool operator==(const Result& other) const { return value == other.value; }
+    bool operator==(const Result& other) const {
+        return value == other.value && (kind == Kind::absent) == (other.kind == Kind::absent);
+    }
 };
+
+inline Result absent_result() { return {Result::Kind::absent, "none"}; }
 
 /// By a C expression for what a function left, or by one of the names below.
 using Results = std::map<std::string, Result>;
@@ -37,6 +42,6 @@ inline constexpr const char* status_result = "exit status";
 inline constexpr const char* returned_status = "none";
 inline constexpr const char* output_result = "standard output";
 /// Followed by a path.
-inline constexpr std::string_view file_result = "file ";
+inline const std::string file_result = "file ";
 
 }  // namespace sbstlab::measure

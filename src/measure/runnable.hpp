@@ -2,7 +2,6 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "program/whole/runner.hpp"
@@ -21,23 +20,26 @@ public:
     const BuiltProgram& program() const { return program_; }
     const Description& description() const { return program_.description; }
 
-    bool reads_clock() const {
-        constexpr std::array clocks{"time", "gettimeofday", "clock_gettime", "timespec_get",
-                                    "ftime"};
-        return std::ranges::any_of(clocks, [&](std::string_view name) {
-            return program_.executable.find('\0' + std::string(name) + '\0') != std::string::npos;
-        });
-    }
+    bool reads_clock() const;
 
     /// The result holds until this thread's next call with that placement.
-    const Execution& run(const ProgramTest& test, unsigned placement = 0,
-                         const RunOptions& options = {}) const {
-        auto& runner = runners_.local()[placement];
-        if (!runner) runner = std::make_unique<ProgramRunner>(program_, surroundings_, placement);
-        return runner->run(test, options);
+    const Execution& run(const ProgramTest& test, unsigned placement = 0) const {
+        return runner(placement).run(test);
     }
 
+    /// On this thread, in order.
+    void run_each(std::span<const RunRequest> requests, const ProgramRunner::Reader& read,
+                  unsigned placement = 0) const {
+        if (!requests.empty()) runner(placement).run_each(requests, read);
+    }
+
+    /// On all threads, in any order. Tests that are not `wanted` are left out.
+    void run_all(std::span<const ProgramTest> tests, const ProgramRunner::Reader& read,
+                 unsigned placement = 0, const std::function<bool(std::size_t)>& wanted = {}) const;
+
 private:
+    ProgramRunner& runner(unsigned placement) const;
+
     BuiltProgram program_;
     Surroundings surroundings_;
     mutable tbb::enumerable_thread_specific<std::array<std::unique_ptr<ProgramRunner>, placements>>

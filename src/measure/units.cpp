@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "measure/changed_code.hpp"
 #include "measure/harness.hpp"
 #include "program/changes.hpp"

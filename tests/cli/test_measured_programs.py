@@ -279,3 +279,70 @@ def test_siemens_fault_matrices(sbstlab, tmp_path, name, unlike):
     reference = id_rows(Path(os.environ["SBSTLAB_DATA"]) / "siemens" / name / "faults.txt")
     pairs = zip(measured, reference, strict=True)
     assert sorted({version for ours, theirs in pairs for version in ours ^ theirs}) == unlike
+
+
+def test_a_removed_file_is_expected_exported_and_repaired(sbstlab, tmp_path):
+    write_program(tmp_path, "previous: old\n")
+    write_version(tmp_path / "p/old", main_c=[("int km =", 'remove("ticket");\n    int km =')])
+    (tmp_path / "p/all.tests").write_text("test a\nargs day 1\nfile ticket\n| none\n")
+    recorded = sbstlab("record", "p", "--of", "previous").stdout
+    assert recorded.endswith("status 0\nremoves ticket\n")
+    (tmp_path / "p/all.tests").write_text(recorded)
+    sbstlab("regress", "p", "--out", "out", "--evaluations", 100)
+    assert (
+        "-removes ticket\n+leaves ticket\n+| none\n" in (tmp_path / "out/repair.diff").read_text()
+    )
+
+    manifest = tmp_path / "p/subject.yaml"
+    manifest.write_text(manifest.read_text().replace("folder: new", "folder: old"))
+    sbstlab("generate", "p", "--out", "t.sh", "--evaluations", 100)
+    for version, status in [("old", 0), ("new", 1)]:
+        compile_plain(tmp_path / "p" / version)
+        done = subprocess.run(["./t.sh", f"p/{version}/p"], cwd=tmp_path, capture_output=True)
+        assert (done.returncode, b"ticket is left" in done.stdout) == (status, status == 1)
+
+
+# With SLOW, each loop comes back to the same stack many times, and only the last two never end.
+# That of `l` stays just within the 100,000 spare steps, or goes just beyond.
+LOOPS = r"""#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+static int global, *block;
+static int counts(int* left) { return ++*left < SLOW; }
+int main(int count, char** words) {
+    char byte;
+    block = calloc(1, sizeof *block);
+    switch (words[1][0]) {
+        case 'g': while (counts(&global)) {} break;
+        case 'h': while (counts(block)) {} break;
+        case 'i': while (SLOW && read(0, &byte, 1) == 1) {} break;
+        case 'l': while (counts(&global) || global < 9 * SLOW) {} break;
+        case 'e': while (SLOW) global = !global; break;
+        case 'p': while (SLOW) puts("more");
+    }
+    puts("done");
+}
+"""
+
+
+def test_a_slow_fault_is_not_taken_for_an_endless_one(sbstlab, tmp_path):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/p.c").write_text(LOOPS)
+    (tmp_path / "p/input").write_text("x" * 20_000)
+    (tmp_path / "p/tests").write_text("".join(f"test {c}\nargs {c} < input\n" for c in "ghilep"))
+    (tmp_path / "p/subject.yaml").write_text(
+        "kind: program\nsources: p.c\ncflags: -DSLOW=0\ntests: tests\n"
+        "faults: {within: {cflags: -DSLOW=11000}, beyond: {cflags: -DSLOW=11200}}\n"
+    )
+    sbstlab("measure", "p", "--out", "suite")
+    assert id_rows(tmp_path / "suite/faults.txt") == [set()] * 3 + [{2}, {1, 2}, {1, 2}]
+
+
+def test_a_search_gives_up_unless_it_has_a_budget(sbstlab, tmp_path):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/p.c").write_text("int main(int n) { return n < 0 ? 1 : n > 1 ? 2 : 3; }")
+    (tmp_path / "p/subject.yaml").write_text("kind: program\nsources: p.c\n")
+    assert "gave up" in sbstlab("generate", "p").stderr
+    done = sbstlab("generate", "p", "--evaluations", 12_000)
+    assert "gave up" not in done.stderr
+    assert "3 of 4 branches" in done.stderr

@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import os
+import random
 import re
 import shutil
 import socket
@@ -79,6 +80,7 @@ int main(int count, char** words) {
 #define ON(verb) if (strcmp(words[i], verb) == 0)
         ON("show") show_state();
         ON("change") change_state();
+        ON("copy") for (int c; (c = getchar()) != EOF;) putchar(c);
         ON("enter") report(chdir(what));
         ON("raise") raise(atoi(what));
         ON("fall") fall();
@@ -326,6 +328,10 @@ def test_a_test_file_is_read_as_typed_and_written_so_that_it_reads_back(sbstlab,
         ("test a\nfile ../up\n", ":2: file takes the name of one file"),
         ("test a\nstdin\nstdin\n", ":3: stdin stands twice"),
         ("test a\nstdin < lost\n", ":2: there is no file"),
+        ("test a\nleaves b\nremoves b\n", ":3: b cannot be both left and removed"),
+        ("test a\nremoves b\n| text\n", ":3: content must follow"),
+        ("test a\nfile b/c\nfile b-\nfile b\n", ":4: b/c and b cannot both be files"),
+        ("test a\nfile b\nfile b/c/d\n", ":3: b and b/c/d cannot both be files"),
         ("test a\nstatus 256\n", ":2: status takes a number"),
     ],
 )
@@ -437,6 +443,34 @@ def test_every_method_runs_on_a_program_and_threads_do_not_show(sbstlab, tmp_pat
     assert generate(sbstlab, "tally", METHODS, "budget: {evaluations: 400}") == alone
     assert all(found.row["status"] == "ok" and found["coverage"] > 0.4 for found in alone)
     assert alone[2]["old_tests"] == 10
+
+
+def test_queued_executions_equal_single_ones(sbstlab, tmp_path):
+    """`measure` queues its tests, and `record` runs one at a time."""
+    rng = random.Random(1)
+    sizes = [0, 0, 1, 5, 5000, 200_000, 300_000]
+    for size in sizes:
+        (tmp_path / f"in{size}").write_bytes(rng.randbytes(size // 2).hex().encode() + b"\n")
+    verbs = ["show -", "show -", "change -", "fall -", "remove a", "read a", "enter .", "copy -"]
+    (tmp_path / "given.txt").write_text(
+        "".join(
+            f"test {i}\nargs {rng.choice(verbs)} < in{rng.choice(sizes)}\n"
+            + "file a\n" * (i % 40 < 20)
+            for i in range(200)
+        )
+    )
+    # The address of a block is another in each placement.
+    write_program(
+        tmp_path / "p", "sources: p.c\n", p_c=ACTOR.replace("rand(), block,", "rand(), NULL,")
+    )
+    (tmp_path / "recorded.txt").write_text(sbstlab("record", "p", "given.txt").stdout)
+    options = ["--tests", "recorded.txt", "--mutants", 0, "--threads", 1]
+    remarks = sbstlab("measure", "p", "--out", "suite", *options).stderr
+    assert "do not give" not in remarks
+    assert "vary" not in remarks
+    steps = re.findall(r"^# (\d+) steps", (tmp_path / "recorded.txt").read_text(), re.M)
+    costs = (tmp_path / "suite/costs.txt").read_text().split()
+    assert [float(cost) - 1 for cost in costs] == list(map(int, steps))
 
 
 def test_a_frozen_program_replays_without_sources_or_cache(sbstlab, tmp_path):

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/function_operand.hpp"
-#include "program/whole/runner.hpp"
+#include "measure/expectations.hpp"
 
 namespace sbstlab::cli {
 namespace {
@@ -54,18 +54,6 @@ std::string remark_on(const Execution& execution, const Description& description
     return remark + "\n";
 }
 
-ProgramTest with_results(ProgramTest test, const Execution& execution) {
-    test.expected_output.reset();
-    test.expected_status.reset();
-    test.expected_files.clear();
-    if (execution.ending != SBST_RETURNED) return test;
-    test.expected_output = execution.output;
-    test.expected_status = execution.status;
-    std::ranges::set_difference(execution.files, test.files,
-                                std::inserter(test.expected_files, test.expected_files.end()));
-    return test;
-}
-
 int record_tests(const Arguments& arguments) {
     ProgramManifest manifest = program_operand(arguments);
     manifest.surroundings.always_forks = arguments.has("fork");
@@ -77,7 +65,8 @@ int record_tests(const Arguments& arguments) {
     for (const ProgramTest& test : tests) {
         const Execution& execution = runner.run(test);
         print((&test == tests.data() ? "" : "\n") + remark_on(execution, built.description) +
-              write_program_test(with_results(test, execution)));
+              write_program_test(measure::with_expectations(
+                  test, measure::observation_of(test, execution, false))));
         if (arguments.has("stderr"))
             std::fwrite(execution.errors.data(), 1, execution.errors.size(), stderr);
     }

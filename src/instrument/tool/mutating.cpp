@@ -10,6 +10,7 @@
 #include <map>
 
 #include "instrument/tool/runtime.hpp"
+#include "instrument/tool/shared_probes.hpp"
 
 namespace sbstlab::instrument {
 namespace {
@@ -232,30 +233,54 @@ public:
             auto [uses, fresh] = original_uses_.try_emplace(site);
             if (fresh) llvm::append_range(uses->second, llvm::make_pointer_range(site->uses()));
             if (uses->second.empty()) return;
-            llvm::Value* const so_far = uses->second.front()->get();
-            builder_.SetInsertPoint(llvm::cast<Instruction>(so_far)->getNextNode());
-            builder_.SetCurrentDebugLocation(site->getDebugLoc());
-            llvm::Value* const mutated =
-                candidate.alternative(builder_, site->getOperand(0), site->getOperand(1));
+            auto* const so_far = llvm::cast<Instruction>(uses->second.front()->get());
             llvm::Value* const chosen =
-                builder_.CreateSelect(is_active(index, differs(site, mutated)), mutated, so_far);
+                unless_off(index, &**so_far->getInsertionPointAfterDef(), so_far, [&] {
+                    llvm::Value* const mutated =
+                        candidate.alternative(builder_, site->getOperand(0), site->getOperand(1));
+                    return builder_.CreateSelect(is_active(index, differs(site, mutated)), mutated,
+                                                 so_far);
+                });
             for (llvm::Use* use : uses->second) use->set(chosen);
-            return;
-        }
-        builder_.SetInsertPoint(site);
-        if (auto* store = llvm::dyn_cast<llvm::StoreInst>(site)) {
+        } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(site)) {
             llvm::Value* const value = store->getValueOperand();
-            llvm::Value* const old = builder_.CreateAlignedLoad(
-                value->getType(), store->getPointerOperand(), store->getAlign());
             store->setOperand(
-                0, builder_.CreateSelect(is_active(index, differs(value, old)), old, value));
+                0, unless_off(index, store, value, [&] {
+                    llvm::Value* const old = builder_.CreateAlignedLoad(
+                        value->getType(), store->getPointerOperand(), store->getAlign());
+                    return builder_.CreateSelect(is_active(index, differs(value, old)), old, value);
+                }));
         } else {
-            llvm::Value* const calls = builder_.CreateNot(is_active(index, builder_.getTrue()));
+            llvm::Value* const calls = unless_off(index, site, builder_.getTrue(), [&] {
+                return builder_.CreateNot(is_active(index, builder_.getTrue()));
+            });
             site->moveBefore(llvm::SplitBlockAndInsertIfThen(calls, site, false));
         }
     }
 
 private:
+    /// While one mutant runs, each other costs a single predictable test. That counts, as most of
+    /// the time goes to mutants that never end.
+    llvm::Value* unless_off(unsigned index, Instruction* before, llvm::Value* usual,
+                            llvm::function_ref<llvm::Value*()> compute) {
+        builder_.SetInsertPoint(before);
+        llvm::BasicBlock* const from = before->getParent();
+        llvm::Value* const state = builder_.CreateLoad(builder_.getInt8Ty(), flag_of(index), true);
+        Instruction* const end =
+            rarely(builder_.CreateICmpULT(state, builder_.getInt8(SBST_SETTLED)), before);
+        builder_.SetInsertPoint(end);
+        llvm::Value* const computed = compute();
+        builder_.SetInsertPoint(before);
+        llvm::PHINode* const value = builder_.CreatePHI(usual->getType(), 2);
+        value->addIncoming(usual, from);
+        value->addIncoming(computed, end->getParent());
+        return value;
+    }
+
+    llvm::Value* flag_of(unsigned index) {
+        return builder_.CreateConstGEP1_32(builder_.getInt8Ty(), infected_, index);
+    }
+
     llvm::Value* differs(llvm::Value* first, llvm::Value* second) {
         if (first->getType()->isPointerTy()) return builder_.CreateICmpNE(first, second);
         llvm::Type* const bits = builder_.getIntNTy(first->getType()->getPrimitiveSizeInBits());
@@ -265,7 +290,7 @@ private:
 
     llvm::Value* is_active(unsigned index, llvm::Value* infects) {
         llvm::Type* const byte = builder_.getInt8Ty();
-        llvm::Value* const flag = builder_.CreateConstGEP1_32(byte, infected_, index);
+        llvm::Value* const flag = flag_of(index);
         builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(byte, flag, true),
                                                builder_.CreateZExt(infects, byte)),
                              flag, true);

@@ -7,7 +7,7 @@ namespace sbstlab::instrument {
 /// An i32 that is 0, or 1 plus the index of the mutant to switch on.
 inline constexpr const char* chosen_mutant = "sbst_chosen_mutant";
 /// A byte for each mutant, set to 1 wherever the mutant would change a value. A test that leaves it
-/// clear on the original cannot detect that mutant.
+/// clear on the original cannot detect that mutant. SBST_SETTLED there turns its code off.
 inline constexpr const char* reached_mutants = "sbst_reached_mutants";
 
 /// Builds the request's sample of mutants into a whole program (Untch et al.'s schemata), and lists

@@ -11,12 +11,6 @@
 namespace sbstlab::instrument {
 namespace {
 
-/// Returns the end of a new block, out of the way, that runs if `holds`.
-llvm::Instruction* rarely(llvm::Value* holds, llvm::Instruction* before) {
-    return llvm::SplitBlockAndInsertIfThen(
-        holds, before, false, llvm::MDBuilder(before->getContext()).createUnlikelyBranchWeights());
-}
-
 llvm::Instruction* if_flag(std::size_t offset, llvm::Instruction* before) {
     llvm::IRBuilder<> builder(before);
     llvm::Value* const flag =
@@ -24,18 +18,20 @@ llvm::Instruction* if_flag(std::size_t offset, llvm::Instruction* before) {
     return rarely(builder.CreateIsNotNull(flag), before);
 }
 
-void call_server(llvm::Instruction* before, const char* name,
-                 llvm::ArrayRef<llvm::Value*> arguments) {
+llvm::Value* call_server(llvm::Instruction* before, const char* name,
+                         llvm::ArrayRef<llvm::Value*> arguments, llvm::Type* result = nullptr) {
     llvm::IRBuilder<> builder(before);
     std::vector<llvm::Type*> types;
     for (const llvm::Value* argument : arguments) types.push_back(argument->getType());
     auto callee = before->getModule()->getOrInsertFunction(
-        name, llvm::FunctionType::get(builder.getVoidTy(), types, false));
+        name,
+        llvm::FunctionType::get(result != nullptr ? result : builder.getVoidTy(), types, false));
     llvm::cast<llvm::Function>(callee.getCallee())->setCallingConv(llvm::CallingConv::PreserveMost);
     llvm::CallInst* const call = builder.CreateCall(callee, arguments);
     call->setCallingConv(llvm::CallingConv::PreserveMost);
     // The program's own values may stay in registers. A stale flag only costs another call.
     call->setOnlyAccessesInaccessibleMemory();
+    return call;
 }
 
 /// A local that is left behind in a later block would be allocated anew whenever that runs.
@@ -67,7 +63,10 @@ void count_steps_in(llvm::Function& function, const std::vector<llvm::Instructio
         llvm::Value* const left =
             builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), local), builder.getInt64(1));
         builder.CreateStore(left, local);
-        call_server(rarely(builder.CreateIsNeg(left), step), "sbst_out_of_steps", {});
+        llvm::Instruction* const refill = rarely(builder.CreateIsNeg(left), step);
+        builder.SetInsertPoint(refill);
+        builder.CreateStore(call_server(refill, "sbst_out_of_steps", {}, builder.getInt64Ty()),
+                            local);
     }
     for (llvm::Instruction* instruction : instructions) {
         const auto* const call = llvm::dyn_cast<llvm::CallInst>(instruction);
@@ -145,6 +144,11 @@ struct SharedProber {
 };
 
 }  // namespace
+
+llvm::Instruction* rarely(llvm::Value* holds, llvm::Instruction* before) {
+    return llvm::SplitBlockAndInsertIfThen(
+        holds, before, false, llvm::MDBuilder(before->getContext()).createUnlikelyBranchWeights());
+}
 
 llvm::Constant* shared_address(llvm::LLVMContext& context, std::size_t offset) {
     return llvm::ConstantExpr::getIntToPtr(

@@ -6,6 +6,9 @@
 
 namespace sbstlab::instrument {
 
+/// Returns the end of a new block, out of the way, that runs if `holds`.
+llvm::Instruction* rarely(llvm::Value* holds, llvm::Instruction* before);
+
 /// The probes of a whole program write to constant addresses, at these offsets in sbst_shared.
 llvm::Constant* shared_address(llvm::LLVMContext& context, std::size_t offset);
 void mark_reached(llvm::Instruction* before, std::size_t offset);

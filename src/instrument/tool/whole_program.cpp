@@ -185,16 +185,16 @@ void instrument_program(llvm::Module& module, const InstrumentRequest& request, 
     describe_globals(observed, description);
     const bool searches = request.flavour == Flavour::search;
     if (searches) description.constants = find_constants(observed);
-    // Before there are mutants, so that lines are the same with and without them.
-    if (!searches) probe_lines(observed, request.root, description);
-    if (request.flavour == Flavour::mutants) insert_mutants(module, observed, request, description);
+    const bool mutates = request.flavour == Flavour::mutants;
+    if (request.flavour == Flavour::lines) probe_lines(observed, request.root, description);
+    if (mutates) insert_mutants(module, observed, request, description);
 
     const Runtime runtime(module.getContext(), description.files);
     define_behaviour(module);
     soil_buffers(module);
     run_passes(module, "function(mem2reg)");
     if (searches) observe_text_comparisons(module);
-    insert_shared_probes(runtime, marks, observed, description, searches);
+    if (!mutates) insert_shared_probes(runtime, marks, observed, description, searches);
     remove_markers(module);
     count_shared_steps(module);
     llvm::StripDebugInfo(module);

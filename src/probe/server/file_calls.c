@@ -153,6 +153,7 @@ static bool creates_too_many(const struct file_call* call, const long* arguments
 
 static bool is_permitted(const struct file_call* call, const long* arguments) {
     server->changes.is_lasting |= call->effect == MOVES_THERE;
+    SHARED->result.used_files |= call->effect != LOOKS;
     return may_use(call, arguments, call->folder, call->path) &&
            (call->second_path == 0 ||
             may_use(call, arguments, call->second_folder, call->second_path));

@@ -15,7 +15,8 @@ const uint64_t sbst_follows_paths = 0, sbst_is_detailed = 1;
 #include "probe/probes.c"
 #include "probe/texts.c"
 
-static void start_observing(void) {
+static void start_observing(uint64_t place) {
+    execution = place;
     batch = &SHARED->batch;
     closest_miss = UINT64_MAX;
     start_survey();

@@ -6,6 +6,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -16,10 +17,14 @@
 #include "probe/server/observing.c"
 #include "probe/server/snapshot.c"
 
+#include "probe/server/endless_loops.c"
+#include "probe/server/turns.c"
+
 /* Fixed addresses make a program that reads stale memory behave the same every time. */
 #define HEAP_ADDRESS 0x100000000000UL
 #define STACK_ADDRESS 0x200000000000UL
 #define SERVER_ADDRESS 0x300000000000UL
+#define LOOP_WATCH_ADDRESS 0x310000000000UL
 #define PLACEMENT_STEP 0x1234567000UL
 
 enum { SIGNAL_STACK_SIZE = 1 << 18 };
@@ -55,42 +60,57 @@ static _Noreturn void finish(int ending, int status, const char* code, const voi
     result->function =
         ending == SBST_RETURNED ? -1 : running_function(code, (const char* const*)stack);
     result->miss = closest_miss;
+    SHARED->steps_left += server->loop_watch->reserve;
     __builtin_longjmp(server->resume, 1);
 }
 
-__attribute__((preserve_most)) void sbst_out_of_steps(void) {
+static bool has_printed_too_much(void) {
+    struct stat output;
+    return SYSTEM(fstat, KEPT_OUTPUT, &output) == 0 &&
+           output.st_size > running_turn()->usual_output;
+}
+
+/* Returns the steps that are left after this one. */
+__attribute__((preserve_most)) int64_t sbst_out_of_steps(void) {
+    __builtin_unwind_init();
+    const int64_t more = more_steps();
+    const bool starts_slice = more > 1;
+    if (more > 0 && !(starts_slice && has_printed_too_much())) return more - 1;
     SHARED->steps_left = 0;
-    finish(SBST_STEP_LIMIT, -1, (const char*)__builtin_return_address(0) - 1, NULL);
+    finish(more == 0 ? SBST_STEP_LIMIT : SBST_OUTPUT_LIMIT, -1,
+           (const char*)__builtin_return_address(0) - 1, NULL);
 }
 
 /* For the probes of a function, which are never reached here. */
 RARE void sbst_fail(uint32_t ending, uint32_t site) { finish((int)ending, -1, NULL, NULL); }
 
-/* Copies the strings to the stack, and makes `list` point to them. */
-static void lay_out(const struct sbst_strings* strings, char* bytes, char** list) {
-    copy_bytes(bytes, strings->bytes, strings->size);
-    for (uint64_t i = 0; i < strings->count; ++i, bytes += text_size(bytes) + 1) list[i] = bytes;
-    list[strings->count] = NULL;
+/* Makes `list` point to each of the strings. */
+static void list_strings(char* bytes, uint64_t count, char** list) {
+    for (uint64_t i = 0; i < count; ++i, bytes += text_size(bytes) + 1) list[i] = bytes;
+    list[count] = NULL;
 }
 
-/* As from the kernel, the variables follow the arguments. */
+/* As from the kernel, the variables follow the arguments on the stack. */
 static _Noreturn void call_main(void) {
-    const struct sbst_strings* const arguments = &SHARED->arguments;
+    const struct sbst_span arguments = running_turn()->arguments;
+    const uint32_t count = running_turn()->argument_count;
     const struct sbst_strings* const variables = &SHARED->settings.variables;
-    char bytes[arguments->size + variables->size];
-    char* lists[arguments->count + variables->count + 2];
-    environ = lists + arguments->count + 1;
-    lay_out(arguments, bytes, lists);
-    lay_out(variables, bytes + arguments->size, environ);
+    char bytes[arguments.size + variables->size];
+    char* lists[count + variables->count + 2];
+    copy_bytes(bytes, SHARED->requests + arguments.start, arguments.size);
+    copy_bytes(bytes + arguments.size, variables->bytes, variables->size);
+    environ = lists + count + 1;
+    list_strings(bytes, count, lists);
+    list_strings(bytes + arguments.size, variables->count, environ);
     program_invocation_name = program_invocation_short_name = lists[0];
     errno = 0;
-    exit(sbst_main((int)arguments->count, lists, environ));
+    exit(sbst_main((int)count, lists, environ));
 }
 
-__attribute__((noinline)) static void execute(void) {
+__attribute__((noinline)) static void execute(uint64_t place) {
     if (__builtin_setjmp(server->resume) != 0) return;
-    start_observing();
-    SHARED->result.is_running = true;
+    begin_turn();
+    start_observing(place);
     /* The room above main's frame takes an overrun, as the start-up code's frames would. */
     __asm__ volatile("mov %0, %%rsp; xor %%ebp, %%ebp; call *%1"
                      :
@@ -105,24 +125,32 @@ static void reply(void) {
 
 enum { EXIT_TO_END, EXIT_TO_BE_REPLACED };
 
+/* False if this process is of no more use. */
+static bool take_turns(void) {
+    uint32_t answers_end = 0;
+    for (uint64_t place = 0;; ++place) {
+        execute(place);
+        if (server->always_forks || server->changes.is_lasting) {
+            /* A timer must not end what has ended. */
+            const uint64_t all = ~(uint64_t)0;
+            SYSTEM(rt_sigprocmask, SIG_SETMASK, &all, NULL, sizeof all);
+            return false;
+        }
+        restore();
+        if (!go_to_next_turn(place, &answers_end)) return true;
+    }
+}
+
 static _Noreturn void work(void) {
     SYSTEM(prctl, PR_SET_PDEATHSIG, SIGKILL);
     int exit_code = EXIT_TO_END;
     for (char request; exit_code == EXIT_TO_END && SYSTEM(read, KEPT_SOCKET, &request, 1) == 1;) {
-        execute();
-        if (server->always_forks || server->changes.is_lasting) {
-            exit_code = EXIT_TO_BE_REPLACED;
-            /* A timer must not end what has ended. */
-            const uint64_t all = ~(uint64_t)0;
-            SYSTEM(rt_sigprocmask, SIG_SETMASK, &all, NULL, sizeof all);
-        } else {
-            restore();
-        }
+        if (!take_turns()) exit_code = EXIT_TO_BE_REPLACED;
         struct timespec used;
         SYSTEM(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
         const uint64_t before = server->cpu_nanoseconds;
         server->cpu_nanoseconds = used.tv_sec * 1000000000 + used.tv_nsec;
-        SHARED->result.cpu_nanoseconds = server->cpu_nanoseconds - before;
+        SHARED->cpu_nanoseconds = server->cpu_nanoseconds - before;
         reply();
     }
     SYSTEM(exit_group, exit_code);
@@ -156,7 +184,8 @@ static void prepare_process(const struct sbst_settings* settings) {
     SYSTEM(prctl, PR_SET_PDEATHSIG, SIGKILL);
     for (int kept = KEPT_INPUT; kept <= KEPT_SOCKET; ++kept)
         require(SYSTEM(dup2, kept - KEPT_INPUT, kept), "it needs 256 file descriptors");
-    for (int other = SBST_SERVER_SOCKET; other <= SBST_SERVER_EXECUTABLE; ++other)
+    SYSTEM(dup2, SBST_SERVER_INPUT_WRITER, KEPT_INPUT_WRITER);
+    for (int other = SBST_SERVER_SOCKET; other <= SBST_SERVER_INPUT_WRITER; ++other)
         SYSTEM(close, other);
     limit(RLIMIT_NOFILE, KEPT_INPUT);
     limit(RLIMIT_FSIZE, settings->output_limit);
@@ -176,8 +205,11 @@ static void move_heap(void) {
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, INT32_MAX);
     brk(server->heap);
+    /* What the heap holds now is copied back after each execution. */
+    mallopt(M_TOP_PAD, 4 * PAGE);
     void* volatile first = malloc(PAGE);
     free(first);
+    mallopt(M_TOP_PAD, 32 * PAGE);
 }
 
 static _Noreturn void serve(void) {
@@ -190,6 +222,7 @@ static _Noreturn void serve(void) {
     server = (struct server*)map_at(SERVER_ADDRESS, sizeof *server);
     find_regions();
     const uintptr_t shift = settings->placement % 256 * PLACEMENT_STEP;
+    server->loop_watch = (struct loop_watch*)map_at(LOOP_WATCH_ADDRESS, sizeof(struct loop_watch));
     server->always_forks = settings->always_forks;
     server->heap_limit = settings->heap_limit;
     server->heap = map_at(HEAP_ADDRESS + shift, settings->heap_limit);

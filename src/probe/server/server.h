@@ -38,7 +38,7 @@ OF_THE_SUBJECT const uint64_t sbst_function_count;
 enum { PAGE = 4096, MOST_REGIONS = 256, MOST_MAPPINGS = 64, LONGEST_PATH = 4096, USUAL_MASK = 022 };
 
 /* The server's own descriptors lie past the program's limit, out of its reach. */
-enum { KEPT_INPUT = 250, KEPT_OUTPUT, KEPT_ERRORS, KEPT_SOCKET };
+enum { KEPT_INPUT = 250, KEPT_OUTPUT, KEPT_ERRORS, KEPT_SOCKET, KEPT_INPUT_WRITER };
 
 struct region {
     char* start;
@@ -72,6 +72,7 @@ struct server {
     char* first_heap_end;
     uint64_t heap_limit;
     char* stack;
+    struct loop_watch* loop_watch;
     void* resume[5];
     uint64_t cpu_nanoseconds;
     char folder[LONGEST_PATH];
@@ -89,6 +90,7 @@ OF_THE_SUBJECT const char sbst_after_system[];
 /* Returns `result` unless it is an error, which ends the server with a message. */
 static long require(long result, const char* what);
 static void copy_bytes(void* to, const void* from, size_t size);
+static void fill_bytes(void* start, uint8_t byte, size_t size);
 static void clear_bytes(void* start, size_t size);
 static size_t text_size(const char* text);
 static char* map_at(uintptr_t address, size_t size);

@@ -12,7 +12,15 @@
 #define SBST_SERVER_VARIABLE "SBSTLAB_SERVER"
 
 /* The descriptors that a server starts with. The first three are every execution's. */
-enum { SBST_SERVER_SOCKET = 3, SBST_SERVER_MEMORY, SBST_SERVER_EXECUTABLE };
+enum {
+    SBST_SERVER_SOCKET = 3,
+    SBST_SERVER_MEMORY,
+    SBST_SERVER_EXECUTABLE,
+    SBST_SERVER_INPUT_WRITER
+};
+
+/* A program sees its standard input and its files as last changed at 2000-01-01 00:00 UTC. */
+enum { SBST_TIME_OF_INPUTS = 946684800 };
 
 enum {
     /* Of conditions, functions, keywords, lines and mutants, each */
@@ -20,13 +28,18 @@ enum {
     SBST_TEXT_BYTES = 1 << 20,
     SBST_MOST_ARGUMENTS = 1 << 16,
     SBST_TRACE_EVENTS = 1 << 20,
-    SBST_SURVEY_BYTES = 4 << 20
+    SBST_SURVEY_BYTES = 4 << 20,
+    SBST_QUEUE_LENGTH = 64,
+    SBST_QUEUE_BYTES = 2 << 20,
+    /* Longer inputs and outputs are left to sbstlab. */
+    SBST_QUEUED_STREAM_BYTES = 256 << 10
 };
 
 /* sbst_observe gets an outcome, shifted by this, and the flags of sbst_comparison. */
 enum { SBST_OUTCOME_SHIFT = 8 };
 
-/* In the byte of an outcome that has been reached and is not watched. */
+/* In the byte of an outcome that has been reached and is not watched, or of a mutant that is off.
+ */
 enum { SBST_SETTLED = 0x80 };
 
 /* Strings, each with its final zero. */
@@ -36,7 +49,24 @@ struct sbst_strings {
     char bytes[SBST_TEXT_BYTES];
 };
 
+struct sbst_span {
+    uint32_t start;
+    uint32_t size;
+};
+
+enum sbst_unit {
+    SBST_OUTCOMES,
+    SBST_FUNCTIONS,
+    SBST_KEYWORDS,
+    SBST_LINES,
+    SBST_MUTANTS,
+    SBST_UNIT_KINDS
+};
+
 struct sbst_settings {
+    /* Per sbst_unit, the bytes of sbst_shared that this program uses. */
+    struct sbst_span flags[SBST_UNIT_KINDS];
+    uint64_t keeps_outputs;
     uint64_t heap_limit;
     uint64_t output_limit;
     uint64_t placement;
@@ -54,8 +84,31 @@ struct sbst_result {
     /* Something outside killed it. */
     uint8_t is_lost;
     uint8_t is_running;
+    /* So its folder may not be as it was. */
+    uint8_t used_files;
     uint64_t miss;
-    uint64_t cpu_nanoseconds;
+};
+
+/* One execution in the queue. sbstlab sets up the streams and the folder for the first, and the
+ * server goes on for as long as it can. What the last one did stays in place. */
+struct sbst_turn {
+    /* These lie in `requests`. Each argument has its final zero. */
+    struct sbst_span arguments;
+    struct sbst_span input;
+    uint32_t argument_count;
+    uint32_t mutant;
+    int64_t step_limit;
+    /* As in RunRequest */
+    int64_t unwatched_steps;
+    int64_t usual_output;
+    /* The next turn has the same files, and its input is in the queue. */
+    uint8_t is_followed;
+
+    /* These lie in `answers`. */
+    struct sbst_span flags[SBST_UNIT_KINDS];
+    struct sbst_span outputs[2];
+    struct sbst_result result;
+    int64_t steps_left;
 };
 
 struct sbst_shared {
@@ -83,6 +136,12 @@ struct sbst_shared {
     /* Only its trace and its survey count. */
     struct sbst_batch batch;
     struct sbst_result result;
-    struct sbst_strings arguments;
+    uint64_t cpu_nanoseconds;
+
+    /* An index into `turns` */
+    uint32_t running;
+    struct sbst_turn turns[SBST_QUEUE_LENGTH];
+    char requests[SBST_QUEUE_BYTES];
+    char answers[SBST_QUEUE_BYTES];
     struct sbst_settings settings;
 };

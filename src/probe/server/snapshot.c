@@ -7,7 +7,7 @@
 /* Past this, copying costs more than a fork. */
 enum { LARGEST_SNAPSHOT = 4 << 20 };
 /* So much is cleared in place. The rest goes back to the kernel. */
-enum { KEPT_STACK = 128 << 10, KEPT_HEAP = 2 << 20 };
+enum { KEPT_STACK = 64 << 10, KEPT_HEAP = 2 << 20 };
 
 static uintptr_t read_hexadecimal(const char** text) {
     uintptr_t number = 0;

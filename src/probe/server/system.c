@@ -19,9 +19,11 @@ static void copy_bytes(void* to, const void* from, size_t size) {
     __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
 }
 
-static void clear_bytes(void* start, size_t size) {
-    __asm__ volatile("rep stosb" : "+D"(start), "+c"(size) : "a"(0) : "memory");
+static void fill_bytes(void* start, uint8_t byte, size_t size) {
+    __asm__ volatile("rep stosb" : "+D"(start), "+c"(size) : "a"(byte) : "memory");
 }
+
+static void clear_bytes(void* start, size_t size) { fill_bytes(start, 0, size); }
 
 static size_t text_size(const char* text) {
     const volatile char* end = text;

@@ -13,7 +13,7 @@ class ProgramExecutor : public Executor {
 public:
     ProgramExecutor(const std::string& executable, const Description& description,
                     const ProgramInputs& inputs, const Surroundings& surroundings, bool is_detailed)
-        : server_(executable, description, surroundings, 0),
+        : server_(executable, description, surroundings, 0, false),
           shared_(server_.shared()),
           description_(description),
           inputs_(inputs),
@@ -24,13 +24,18 @@ public:
 
     void execute(sbst_batch& batch, const Limits& limits) override {
         watch(batch);
-        for (std::size_t i = 0; i < batch.count; ++i) {
-            limits.check();
-            inputs_.decode(batch.genomes + i * inputs_.model().layout.width(), test_);
-            server_.execute(test_, {}, limits, nullptr);
-            note_coverage(batch, i);
-            note_observations(batch, i);
-            note_finding(batch, i);
+        for (std::size_t first = 0; first < batch.count; first += tests_.size()) {
+            requests_.resize(std::min(batch.count - first, tests_.size()));
+            for (std::size_t i = 0; i < requests_.size(); ++i) {
+                inputs_.decode(batch.genomes + (first + i) * inputs_.model().layout.width(),
+                               tests_[i]);
+                requests_[i].test = &tests_[i];
+            }
+            server_.execute(requests_, limits, [&](std::size_t i, const Answer& answer) {
+                note_coverage(batch, first + i, answer);
+                note_observations(batch, first + i, answer);
+                note_finding(batch, first + i, answer.result);
+            });
         }
     }
 
@@ -49,7 +54,7 @@ private:
             guided_.push_back(guide.step);
         }
         std::copy_n(batch.open, 2 * conditions, shared_.outcomes);
-        pack_reached(shared_.outcomes, 2 * conditions, open_.data());
+        pack_reached({shared_.outcomes, 2 * conditions}, open_.data());
 
         sbst_batch& theirs = shared_.batch;
         theirs.trace =
@@ -61,8 +66,8 @@ private:
                 std::bit_cast<char*>(SBST_SHARED_ADDRESS + offsetof(sbst_shared, survey));
     }
 
-    void note_coverage(sbst_batch& batch, std::size_t index) {
-        pack_reached(shared_.outcomes, 2 * description_.conditions.size(), taken_.data());
+    void note_coverage(sbst_batch& batch, std::size_t index, const Answer& answer) {
+        pack_reached(answer.flags[SBST_OUTCOMES], taken_.data());
         for (std::size_t word = 0; word < open_.size(); ++word) {
             for (std::uint64_t news = taken_[word] & open_[word]; news != 0; news &= news - 1)
                 cover_slot(batch, 64 * word + std::countr_zero(news), batch.first_number + index);
@@ -70,16 +75,15 @@ private:
         }
     }
 
-    void note_observations(sbst_batch& batch, std::size_t index) const {
-        batch.misses[index] = shared_.result.miss;
+    void note_observations(sbst_batch& batch, std::size_t index, const Answer& answer) const {
+        batch.misses[index] = answer.result.miss;
         std::uint64_t* const features = batch.features + index * feature_words_;
-        pack_reached(shared_.functions, description_.functions.size(), features);
-        const std::size_t first_keyword = description_.first_keyword_bit();
+        pack_reached(answer.flags[SBST_FUNCTIONS], features);
         if (is_detailed_)
-            pack_reached(shared_.keywords, 64 * feature_words_ - first_keyword,
-                         features + first_keyword / 64);
+            pack_reached(answer.flags[SBST_KEYWORDS],
+                         features + description_.first_keyword_bit() / 64);
         if (batch.survey.records != nullptr)
-            copy_survey(batch.survey, shared_.survey,
+            copy_survey(batch.survey, answer.survey,
                         batch.survey.records + index * batch.survey.stride);
         const auto events =
             std::min(shared_.batch.trace_size, batch.trace_capacity - batch.trace_size);
@@ -88,8 +92,7 @@ private:
     }
 
     /// Its place is the first line of the function.
-    void note_finding(sbst_batch& batch, std::size_t index) const {
-        const sbst_result& result = shared_.result;
+    void note_finding(sbst_batch& batch, std::size_t index, const sbst_result& result) const {
         if (result.ending == SBST_RETURNED && result.left_its_folder == 0) return;
         batch.findings[index] = {.ending = static_cast<std::uint16_t>(result.ending)};
         if (result.left_its_folder != 0) batch.findings[index].notes = SBST_LEFT_ITS_FOLDER;
@@ -111,7 +114,8 @@ private:
     /// A bit for each outcome.
     std::vector<std::uint64_t> open_;
     std::vector<std::uint64_t> taken_;
-    ProgramTest test_;
+    std::array<ProgramTest, SBST_QUEUE_LENGTH> tests_;
+    std::vector<RunRequest> requests_;
 };
 
 }  // namespace

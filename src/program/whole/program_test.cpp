@@ -47,28 +47,25 @@ private:
     }
 
     void read_entry(const std::string& key, std::string_view rest) {
-        static const std::vector<std::string> keys{"test",   "args",   "stdin", "file",
-                                                   "stdout", "status", "leaves"};
+        static const std::vector<std::string> keys{"test",   "args",   "stdin",  "file",
+                                                   "stdout", "status", "leaves", "removes"};
         if (std::ranges::count(keys, key) == 0) fail(unknown_name("keyword", key, keys));
         content_ = nullptr;
         if (key == "test") return start_test(trimmed(rest));
         if (tests.empty()) fail("a test starts with a line `test NAME`");
         ProgramTest& test = tests.back();
         ShellWords split = split_shell_words(rest, where_);
-        const bool names_file = key == "file" || key == "leaves";
-        if (names_file && (split.words.size() != 1 || !is_inner_path(split.words[0])))
-            fail(key + " takes the name of one file in the program's folder, without . or ..");
-        note_once(names_file ? key + " " + split.words[0] : key);
-        if (key == "args") return read_arguments(std::move(split));
-        if (key == "status") return read_status(split);
-        if (!names_file && !split.words.empty())
-            fail(fmt::format("put the content of {} on the next lines, after |", key));
-        if (names_file) {
-            content_ = &add_file(key == "file" ? test.files : test.expected_files, split.words[0]);
+        if (key == "file" || key == "leaves" || key == "removes") {
+            read_file_entry(key, split);
         } else {
+            note_once(key);
+            if (key == "args") return read_arguments(std::move(split));
+            if (key == "status") return read_status(split);
+            if (!split.words.empty())
+                fail(fmt::format("put the content of {} on the next lines, after |", key));
             content_ = key == "stdin" ? &test.input : &test.expected_output.emplace();
         }
-        if (split.input) *content_ = read_beside(*split.input);
+        if (split.input) content() = read_beside(*split.input);
     }
 
     void note_once(const std::string& entry) {
@@ -97,12 +94,33 @@ private:
         tests.back().expected_status = static_cast<int>(*status);
     }
 
-    std::string& add_file(Files& files, const std::string& name) const {
-        for (const auto& [other, content] : files) {
-            if (other.starts_with(name + "/") || name.starts_with(other + "/"))
-                fail(fmt::format("{} and {} cannot both be files", other, name));
+    void read_file_entry(const std::string& key, const ShellWords& split) {
+        if (split.words.size() != 1 || !is_inner_path(split.words[0]))
+            fail(key + " takes the name of one file in the program's folder, without . or ..");
+        const std::string& name = split.words[0];
+        ProgramTest& test = tests.back();
+        note_once(key + " " + name);
+        check_place(key, name);
+        if (key == "file") {
+            content_ = &test.files[name];
+            return;
         }
-        return files[name];
+        const auto [expected, is_new] = test.expected_files.try_emplace(name);
+        if (!is_new) fail(name + " cannot be both left and removed");
+        if (key == "leaves") content_ = &expected->second.emplace();
+    }
+
+    /// Entries are sorted, so those below a folder stand together.
+    void check_place(const std::string& key, const std::string& name) const {
+        const std::string entry = key + " " + name;
+        const auto clash = [&](const std::string& other) {
+            fail(fmt::format("{} and {} cannot both be files", other.substr(key.size() + 1), name));
+        };
+        const auto below = entries_.lower_bound(entry + "/");
+        if (below != entries_.end() && below->starts_with(entry + "/")) clash(*below);
+        for (std::size_t end = 0; (end = entry.find('/', end + 1)) != std::string::npos;) {
+            if (entries_.contains(entry.substr(0, end))) clash(entry.substr(0, end));
+        }
     }
 
     std::string read_beside(const std::string& name) const {
@@ -170,7 +188,8 @@ std::string write_program_test(const ProgramTest& test) {
     if (test.expected_output) text += write_content("stdout", *test.expected_output);
     if (test.expected_status) text += fmt::format("status {}\n", *test.expected_status);
     for (const auto& [name, content] : test.expected_files)
-        text += write_content("leaves " + quote_shell_word(name), content);
+        text += write_content((content ? "leaves " : "removes ") + quote_shell_word(name),
+                              content.value_or(""));
     return text;
 }
 

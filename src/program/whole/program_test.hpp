@@ -14,9 +14,6 @@ namespace sbstlab {
 /// Contents by path, relative to the folder in which a program runs.
 using Files = std::map<std::string, std::string>;
 
-/// A program sees its standard input and its files as last changed at 2000-01-01 00:00 UTC.
-inline constexpr long time_of_inputs = 946'684'800;
-
 /// One execution of a whole program, and what it should give.
 struct ProgramTest {
     std::string name;
@@ -27,8 +24,8 @@ struct ProgramTest {
 
     std::optional<std::string> expected_output;
     std::optional<int> expected_status;
-    /// Other files that the program leaves do not matter.
-    Files expected_files;
+    /// One without content must be gone. Files that are not named do not matter.
+    std::map<std::string, std::optional<std::string>> expected_files;
 
     /// The test's first and last line in the file that it was read from.
     Location where;

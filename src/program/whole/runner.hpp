@@ -2,7 +2,9 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -51,11 +53,16 @@ struct Execution {
     Reached mutants;
 };
 
-struct RunOptions {
+struct RunRequest {
+    const ProgramTest* test = nullptr;
     /// 0 for none, else 1 plus an index into Description::mutants.
     std::uint32_t mutant = 0;
-    /// 0 for that of the surroundings.
-    std::int64_t step_limit = 0;
+    /// That of the surroundings holds too.
+    std::int64_t step_limit = INT64_MAX;
+    /// After so many, a loop that provably never ends reaches the step limit at once, and one that
+    /// has printed more than `usual_output` bytes the output limit.
+    std::int64_t unwatched_steps = INT64_MAX;
+    std::int64_t usual_output = INT64_MAX;
 };
 
 class Server;
@@ -73,12 +80,15 @@ public:
     ~ProgramRunner();
 
     /// The result holds until the next call.
-    const Execution& run(const ProgramTest& test, const RunOptions& options = {},
-                         const Limits& limits = {});
+    const Execution& run(const ProgramTest& test);
+
+    using Reader = std::function<void(std::size_t index, const Execution&)>;
+    /// Several times quicker for small programs. `read` is called in order, and must not use this.
+    void run_each(std::span<const RunRequest> requests, const Reader& read);
 
 private:
     std::unique_ptr<Server> server_;
-    const Description& description_;
+    std::int64_t step_limit_;
     Execution execution_;
 };
 

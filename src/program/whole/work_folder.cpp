@@ -13,10 +13,12 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "probe/server/shared.h"
+
 namespace sbstlab {
 namespace {
 
-constexpr std::array<timespec, 2> input_times{{{time_of_inputs, 0}, {time_of_inputs, 0}}};
+constexpr std::array<timespec, 2> input_times{{{SBST_TIME_OF_INPUTS, 0}, {SBST_TIME_OF_INPUTS, 0}}};
 
 void check_call(long result, const char* what) {
     if (result < 0) throw std::system_error(errno, std::generic_category(), what);

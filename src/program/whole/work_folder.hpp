@@ -41,7 +41,7 @@ private:
     Descriptor folder_;
 };
 
-/// For files that a program is given: replaces the content, and sets time_of_inputs.
+/// For files that a program is given: replaces the content, and sets the time of inputs.
 void write_input(const Descriptor& file, std::string_view content);
 void read_whole(const Descriptor& file, std::string& content);
 
