@@ -24,6 +24,7 @@ install(CODE [[
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/sbstlab)
 install(FILES LICENSE DESTINATION share/doc/sbstlab RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/sbstlab)
+install(DIRECTORY examples/runners DESTINATION share/doc/sbstlab/examples)
 install(DIRECTORY results/papers DESTINATION share/doc/sbstlab/results)
 
 get_directory_property(layers SUBDIRECTORIES)
