@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "regression/distance.hpp"
 #include "regression/instructions.hpp"
+#include "regression/overlaps.hpp"
 
 namespace sbstlab::suites {
 namespace {

@@ -17,7 +17,7 @@ using Clusters = std::vector<std::uint32_t>;
 /// Agglomerative clustering of the tests. Ties follow the order of rows, not a seed.
 class Dendrogram {
 public:
-    /// It holds a distance for each pair of distinct rows: 1.8 GB for this many.
+    /// Half of the rows may hold their distances to all others at once: 1.8 GB for this many.
     static constexpr std::size_t most_rows = 30'000;
 
     Dendrogram(const Matrix& matrix, ClusterDistance distance, Linkage linkage,

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 
 #include "regression/instructions.hpp"
 
 namespace sbstlab::suites {
 namespace {
+
+constexpr std::size_t most_findings = 1 << 14;
 
 void flip_bit(std::vector<std::uint64_t>& bits, std::size_t position) {
     bits[position / 64] ^= std::uint64_t{1} << position % 64;
@@ -26,6 +29,14 @@ LshPool::LshPool(const Matrix& matrix, const Signatures& signatures, std::size_t
       tests_(std::move(tests)),
       remaining_(tests_.size()),
       bands_(bands) {
+    for (Band& band : bands_) band.bucket_of.reserve(tests_.size());
+    for (std::size_t position = 0; position < tests_.size(); ++position) {
+        for (std::size_t i = 0; i < bands; ++i) {
+            Bucket& bucket = bands_[i].buckets[band_key(signature(position), i)];
+            ++bucket.remaining;
+            bands_[i].bucket_of.push_back(&bucket);
+        }
+    }
     index();
 }
 
@@ -39,25 +50,45 @@ void LshPool::index() {
     alive_.assign(words, 0);
     candidates_.assign(words, 0);
     first_word_ = 0;
-    for (Band& band : bands_)
-        band = {{}, std::vector<Bucket*>(tests_.size()), nullptr, Bits(words)};
-    for (std::uint32_t position = 0; position < tests_.size(); ++position) {
-        flip_bit(alive_, position);
-        for (std::size_t i = 0; i < bands_.size(); ++i) {
-            Bucket& bucket = bands_[i].buckets[band_key(signature(position), i)];
-            bucket.positions.push_back(position);
-            ++bucket.remaining;
-            bands_[i].bucket_of[position] = &bucket;
-        }
-    }
+    for (std::size_t position = 0; position < tests_.size(); ++position) flip_bit(alive_, position);
     for (Band& band : bands_) {
+        band.similar = nullptr;
+        band.scratch.assign(words, 0);
+        std::erase_if(band.buckets, [](const auto& entry) { return entry.second.remaining == 0; });
         for (auto& [key, bucket] : band.buckets) {
-            if (2 * bucket.remaining < words) continue;
-            bucket.bits.resize(words);
-            for (const std::uint32_t position : bucket.positions) flip_bit(bucket.bits, position);
-            bucket.positions = std::vector<std::uint32_t>();
+            bucket.positions.clear();
+            bucket.bits.assign(2 * bucket.remaining < words ? 0 : words, 0);
+        }
+        for (std::uint32_t position = 0; Bucket* const bucket : band.bucket_of) {
+            if (bucket->bits.empty()) {
+                bucket->positions.push_back(position++);
+            } else {
+                flip_bit(bucket->bits, position++);
+            }
         }
     }
+    findings_.clear();
+    similar_.assign(bands_.size(), nullptr);
+    recall_findings();
+}
+
+void LshPool::drop_removed() {
+    const auto compact = [&](auto& items) {
+        std::size_t kept = 0;
+        for (std::size_t position = 0; position < items.size(); ++position) {
+            items[kept] = items[position];
+            kept += has_bit(alive_, position) ? 1 : 0;
+        }
+        items.resize(kept);
+    };
+    compact(tests_);
+    for (Band& band : bands_) compact(band.bucket_of);
+    index();
+}
+
+void LshPool::recall_findings() {
+    if (findings_.size() == most_findings) findings_.clear();
+    found_ = &findings_[similar_];
 }
 
 void LshPool::Band::exclude(const Bucket* bucket) {
@@ -70,18 +101,20 @@ void LshPool::Band::exclude(const Bucket* bucket) {
 }
 
 void LshPool::compare_with(std::span<const std::uint32_t> chosen) {
-    if (tests_.size() > 64 && 4 * remaining_ < 3 * tests_.size()) {
-        std::size_t kept = 0;
-        for (std::size_t position = 0; position < tests_.size(); ++position) {
-            if (has_bit(alive_, position)) tests_[kept++] = tests_[position];
-        }
-        tests_.resize(kept);
-        index();
-    }
+    if (tests_.size() > 64 && 4 * remaining_ < 3 * tests_.size()) drop_removed();
+    bool changed = false;
     for (std::size_t i = 0; i < bands_.size(); ++i) {
         auto& buckets = bands_[i].buckets;
         const auto found = chosen.empty() ? buckets.end() : buckets.find(band_key(chosen, i));
         bands_[i].exclude(found == buckets.end() ? nullptr : &found->second);
+        changed |= std::exchange(similar_[i], bands_[i].similar) != bands_[i].similar;
+    }
+    if (!changed) return;
+    // A small pool is scanned sooner than its findings are looked up.
+    if (alive_.size() > 2 * chunk) {
+        recall_findings();
+    } else {
+        *found_ = {};
     }
 }
 
@@ -117,6 +150,13 @@ std::size_t LshPool::fill_chunk(std::size_t first_word) {
 
 std::optional<std::size_t> LshPool::next_candidate(std::size_t position) {
     if (surely_no_candidate()) return std::nullopt;
+    if (position > found_->first) return scan_from(position);
+    const auto first = scan_from(found_->first);
+    found_->first = first.value_or(64 * alive_.size());
+    return first;
+}
+
+std::optional<std::size_t> LshPool::scan_from(std::size_t position) {
     return vectorised([&]() -> std::optional<std::size_t> {
         const std::size_t from = position / 64;
         for (auto first = std::max(first_word_, from / chunk * chunk); first < alive_.size();
@@ -131,11 +171,23 @@ std::optional<std::size_t> LshPool::next_candidate(std::size_t position) {
     });
 }
 
-std::optional<std::size_t> LshPool::guess_candidate(Random& random) const {
+const std::vector<std::uint32_t>* LshPool::listed_candidates() {
+    if (!found_->listed) return nullptr;
+    std::erase_if(*found_->listed, [&](std::uint32_t at) { return !has_bit(alive_, at); });
+    return &*found_->listed;
+}
+
+std::optional<std::size_t> LshPool::guess_candidate(Random& random) {
+    if (surely_no_candidate()) return std::nullopt;
+    // A list spares the checks and not the draws, so that it never changes what a seed gives.
+    std::bitset<1 << 13> hopeful;
+    const auto* const listed = listed_candidates();
+    for (std::size_t i = 0; listed != nullptr && i < listed->size(); ++i)
+        hopeful[(*listed)[i] % hopeful.size()] = true;
     // About as many guesses as cost a part of what counting does.
-    for (std::size_t guess = 0; guess < 4 * alive_.size() / chunk && !surely_no_candidate();
-         ++guess) {
+    for (std::size_t left = 4 * alive_.size() / chunk; left > 0; --left) {
         const std::size_t position = random.below(tests_.size());
+        if (listed != nullptr && !hopeful[position % hopeful.size()]) continue;
         const auto excludes = [&](const Band& band) { return has_bit(band.excluded(), position); };
         if (has_bit(alive_, position) && std::ranges::none_of(bands_, excludes)) return position;
     }
@@ -144,18 +196,27 @@ std::optional<std::size_t> LshPool::guess_candidate(Random& random) const {
 
 std::size_t LshPool::count_candidates() {
     if (surely_no_candidate()) return 0;
+    if (const auto* const listed = listed_candidates()) return listed->size();
     counts_before_chunk_.resize(alive_.size() / chunk);
-    return vectorised([&] {
-        std::size_t count = 0;
+    const std::size_t count = vectorised([&] {
+        std::size_t so_far = 0;
         for (std::size_t i = 0; i < counts_before_chunk_.size(); ++i) {
-            counts_before_chunk_[i] = count;
-            count += fill_chunk(i * chunk);
+            counts_before_chunk_[i] = so_far;
+            so_far += fill_chunk(i * chunk);
         }
-        return count;
+        return so_far;
     });
+    if (count > alive_.size() / 32) return count;
+    auto& listed = found_->listed.emplace();
+    for (std::size_t word = 0; listed.size() < count; ++word) {
+        for (std::uint64_t bits = candidates_[word]; bits != 0; bits &= bits - 1)
+            listed.push_back(64 * word + std::countr_zero(bits));
+    }
+    return count;
 }
 
 std::size_t LshPool::nth_candidate(std::size_t n) const {
+    if (found_->listed) return (*found_->listed)[n];
     const auto in_chunk = std::ranges::upper_bound(counts_before_chunk_, n) - 1;
     n -= *in_chunk;
     return vectorised([&] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <unordered_map>
 
@@ -27,7 +28,7 @@ public:
     /// The first candidate at or after `position`.
     std::optional<std::size_t> next_candidate(std::size_t position);
     /// Finds one quickly where they are many, and otherwise may not.
-    std::optional<std::size_t> guess_candidate(Random& random) const;
+    std::optional<std::size_t> guess_candidate(Random& random);
     /// Call this before nth_candidate.
     std::size_t count_candidates();
     std::size_t nth_candidate(std::size_t n) const;
@@ -58,8 +59,22 @@ private:
         void exclude(const Bucket* bucket);
     };
 
+    /// Of the candidates while the same buckets are similar, which only get fewer. In a real suite
+    /// few such sets recur all the time.
+    struct Findings {
+        /// None lies before this position.
+        std::size_t first = 0;
+        /// All of them, once they are few. Some may have been removed since.
+        std::optional<std::vector<std::uint32_t>> listed;
+    };
+
     std::uint64_t band_key(std::span<const std::uint32_t> signature, std::size_t band) const;
     void index();
+    void drop_removed();
+    void recall_findings();
+    /// Null unless they are listed.
+    const std::vector<std::uint32_t>* listed_candidates();
+    std::optional<std::size_t> scan_from(std::size_t position);
     bool surely_no_candidate() const;
     std::size_t fill_chunk(std::size_t first_word);
 
@@ -72,6 +87,10 @@ private:
     std::size_t first_word_ = 0;
     std::vector<std::size_t> counts_before_chunk_;
     std::vector<Band> bands_;
+    std::map<std::vector<const Bucket*>, Findings> findings_;
+    /// What is similar now, and what is known of its candidates.
+    std::vector<const Bucket*> similar_;
+    Findings* found_ = nullptr;
 };
 
 }  // namespace sbstlab::suites

@@ -17,7 +17,6 @@ public:
     /// as the FAST paper's tool reads it; family 0 gives that tool's functions.
     Signatures(const Matrix& matrix, std::size_t functions, std::uint64_t family, bool signed_ids);
 
-    std::size_t functions() const { return functions_; }
     /// Each hash is given by its place among those of all units, which orders and equates the same.
     std::span<const std::uint32_t> operator[](std::uint32_t row) const {
         return {values_.data() + row * functions_, functions_};

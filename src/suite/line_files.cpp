@@ -265,7 +265,8 @@ bool is_test_heading(std::string_view cell) {
     return std::ranges::find(headings, plain_heading(cell)) != headings.end();
 }
 
-std::vector<std::string> read_names(const std::filesystem::path& path, std::size_t tests) {
+std::vector<std::string> read_names(const std::filesystem::path& path,
+                                    std::optional<std::size_t> known) {
     std::vector<std::string> names;
     std::unordered_map<std::string, int> lines;
     const auto add = [&](const TableRow& row) {
@@ -280,6 +281,7 @@ std::vector<std::string> read_names(const std::filesystem::path& path, std::size
         names.push_back(name);
     };
     for_each_row(path, add, '\t');
+    const std::size_t tests = known.value_or(names.size() - 1);
     if (names.size() > tests && is_test_heading(names[names.size() - tests - 1])) {
         names.erase(names.begin(), names.end() - static_cast<std::ptrdiff_t>(tests));
     }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,8 +54,10 @@ std::vector<UnitId> read_ids(const std::filesystem::path& path);
 std::vector<double> read_costs(const std::filesystem::path& path);
 /// Lines of an id and its weight.
 std::map<UnitId, double> read_unit_weights(const std::filesystem::path& path);
-/// The first cell of each row. A header is dropped if there are more rows than `tests`.
-std::vector<std::string> read_names(const std::filesystem::path& path, std::size_t tests);
+/// The first cell of each row. A header is dropped if there are more rows than `tests`, or
+/// if their number is not known and it is the first row.
+std::vector<std::string> read_names(const std::filesystem::path& path,
+                                    std::optional<std::size_t> tests);
 std::vector<std::string> read_inputs(const std::filesystem::path& path, const TestCount& count);
 
 /// One line of inputs.txt.

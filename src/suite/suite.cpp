@@ -128,7 +128,10 @@ Suite::Suite(const Suite& pool, Order tests)
 void Suite::count_tests() {
     // Any line of inputs.txt could be an input, so it tells the number only if nothing else does.
     const std::string& unit = default_unit_ == "inputs" ? first_unit() : default_unit_;
-    const auto path = find_file(unit + ".txt").value_or(find_file("tests.tsv").value_or(""));
+    const auto names = find_file("tests.tsv");
+    const auto costs = find_file("costs.txt");
+    if (costs) costs_ = read_costs(*costs);
+    const auto path = find_file(unit + ".txt").value_or(names.value_or(""));
     std::optional<IdLines> lines;
     count_.file = path.filename();
     if (unit == "inputs") {
@@ -136,13 +139,10 @@ void Suite::count_tests() {
     } else if (files_.contains(unit + ".txt")) {
         count_.tests = lines.emplace(path).size();
     } else {
-        count_.tests = read_names(path, SIZE_MAX).size();
+        count_.tests = read_names(path, costs ? std::optional(costs_.size()) : std::nullopt).size();
     }
     if (count_.tests == 0) throw InputError({path.string(), 1}, "the suite has no tests");
 
-    const auto names = find_file("tests.tsv");
-    const auto costs = find_file("costs.txt");
-    if (costs) costs_ = read_costs(*costs);
     if (names) names_ = read_names(*names, costs ? costs_.size() : count_.tests);
     const std::size_t listed = names ? names_.size() : costs_.size();
     count_.confirmed = listed > 0 && lines && lines->trim_to(listed);

@@ -97,6 +97,12 @@ def test_a_suite_that_cannot_be_read_says_why(sbstlab, name, content, complaint)
     assert complaint in sbstlab("select", "./s", expect=2).stderr
 
 
+@pytest.mark.parametrize("costs", [{}, {"costs.txt": "Seconds\n1\n2\n"}])
+def test_a_header_above_names_alone_is_no_test(sbstlab, costs):
+    save(sbstlab.folder / "s", {"tests.txt": "Test\na\nb\n"} | costs)
+    assert sbstlab("reduce", "./s").stdout == "a\nb\n"
+
+
 def reports_of(tool):
     files = [path for path in (REPORTS / tool).rglob("*") if path.is_file()]
     return WRITTEN.get(tool) or {

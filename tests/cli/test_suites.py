@@ -187,6 +187,7 @@ def test_the_recipes_of_the_manual_run_tests_in_our_order(tmp_path):
     assert re.findall(r"RUN +\] (.*)", shell(recipe("GoogleTest"))) == order
     assert re.findall(r"Start +\d+: (.*)", shell(recipe("CTest"))) == order
 
+    shutil.copy(SOURCE / "examples/runners/suite_order.py", tmp_path)
     shell("rm -r suite\n" + recipe("Measure pytest").replace("mypackage", "grade"))
     order = shell("sbstlab prioritize suite").splitlines()
     assert len(order) == 5

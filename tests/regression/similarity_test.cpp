@@ -3,8 +3,8 @@
 
 #include "fixture.hpp"
 #include "regression/clustering.hpp"
-#include "regression/distance.hpp"
 #include "regression/lsh_pool.hpp"
+#include "regression/overlaps.hpp"
 #include "regression/text_distance.hpp"
 
 namespace sbstlab::suites::fixture {
@@ -323,7 +323,7 @@ TEST(Fast, ListsTheCandidatesOfAPoolOfSeveralChunks) {
     const Signatures signatures(matrix, 3, 0, false);
     LshPool pool(matrix, signatures, 3, first_tests(rows.size()));
     for (TestIndex removed = 0; removed < 4200; ++removed) pool.remove(removed);
-    for (std::uint32_t row = 0; row < 4; ++row) {
+    for (const std::uint32_t row : {0, 1, 2, 3, 0, 1}) {
         pool.compare_with(signatures[row]);
         Order expected, counted, walked;
         for (TestIndex test = 4200; test < rows.size(); ++test) {
@@ -337,6 +337,24 @@ TEST(Fast, ListsTheCandidatesOfAPoolOfSeveralChunks) {
         EXPECT_EQ(counted, expected);
         EXPECT_EQ(walked, expected);
     }
+}
+
+TEST(Fast, RemembersFewCandidatesOfALargePool) {
+    Rows rows(9000, {1});
+    for (const TestIndex rare : {10, 5000, 8999}) rows[rare] = {2};
+    const Matrix matrix = matrix_of(rows);
+    const Signatures signatures(matrix, 2, 0, false);
+    LshPool pool(matrix, signatures, 2, first_tests(rows.size()));
+    for (std::size_t left = 3; const std::size_t first : {10, 5000, 8999}) {
+        pool.compare_with(signatures[1]);
+        EXPECT_EQ(pool.next_candidate(0), 0);
+        pool.compare_with(signatures[0]);
+        EXPECT_EQ(pool.next_candidate(0), first);
+        ASSERT_EQ(pool.count_candidates(), left--);
+        EXPECT_EQ(pool.nth_candidate(0), first);
+        pool.remove(first);
+    }
+    EXPECT_EQ(pool.count_candidates(), 0);
 }
 
 TEST(Fast, SignaturesEstimateJaccardSimilarity) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <queue>
 
-#include "regression/distance.hpp"
 #include "regression/method.hpp"
+#include "regression/overlaps.hpp"
 #include "regression/text_distance.hpp"
 
 namespace sbstlab::suites {

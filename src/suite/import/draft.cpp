@@ -148,12 +148,14 @@ std::string format_names(const Suite* old, const Placement& placed) {
     return text;
 }
 
-std::string merged_locations(const Draft& draft, const Suite* old) {
+/// Nothing if the file stays as it is.
+std::optional<std::string> merged_locations(const Draft& draft, const Suite* old) {
     std::vector<UnitLocation> locations;
     if (const auto path = old != nullptr ? old->find_file("locations.tsv") : std::nullopt) {
         locations = read_locations(*path, old->first_unit());
     }
-    std::erase_if(locations, [&](const UnitLocation& at) { return draft.stems.contains(at.unit); });
+    const auto is_outdated = [&](const UnitLocation& at) { return draft.stems.contains(at.unit); };
+    if (std::erase_if(locations, is_outdated) == 0 && draft.locations.empty()) return std::nullopt;
     locations.insert(locations.end(), draft.locations.begin(), draft.locations.end());
     return format_locations(locations);
 }
@@ -161,9 +163,7 @@ std::string merged_locations(const Draft& draft, const Suite* old) {
 void add_names_and_locations(const Draft& draft, const Suite* old, const Placement& placed,
                              FileTexts& files) {
     if (!draft.tests[0].name.empty()) files["tests.tsv"] = format_names(old, placed);
-    if (!draft.locations.empty() || (old != nullptr && old->find_file("locations.tsv"))) {
-        files["locations.tsv"] = merged_locations(draft, old);
-    }
+    if (auto text = merged_locations(draft, old)) files["locations.tsv"] = std::move(*text);
 }
 
 void refuse_losses(const Draft& draft, const Suite& old, const FileTexts& files, bool replace) {

@@ -1,4 +1,4 @@
-#include "regression/distance.hpp"
+#include "regression/overlaps.hpp"
 
 #include <algorithm>
 #include <bit>
