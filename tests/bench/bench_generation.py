@@ -89,6 +89,16 @@ def compare_with_peers(bench: Bench) -> None:
         bench.figure(f"{method}: geometric mean", mean, "x", 3 if method == "ga" else None)
 
 
+def compare_with_plain(bench: Bench) -> None:
+    """Each search settles on other hands, so only uniform ones show what observing them costs."""
+    subject, runs = "twenty-four", 20
+    compile_subject(bench, subject, "plain", "-DUNIFORM")
+    calls = runs * EVALUATIONS_PER_RUN
+    plain = best_of(lambda: calls / bench.time("./plain", calls).seconds)
+    observed = own_rate(bench, subject, "random", runs)
+    bench.figure(f"{subject}: time on uniform inputs, observed over plain", plain / observed, "x")
+
+
 def share_one_run(bench: Bench) -> None:
     folder = bench.scratch / "slow"
     folder.mkdir()
@@ -110,5 +120,6 @@ def time_quickstart(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     os.environ["SBSTLAB_CACHE"] = str(bench.scratch / "cache")
     compare_with_peers(bench)
+    compare_with_plain(bench)
     share_one_run(bench)
     time_quickstart(bench)

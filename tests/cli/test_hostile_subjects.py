@@ -103,6 +103,30 @@ def test_overruns_through_pointers(sbstlab, tmp_path, deed):
     assert [finding["kind"] for finding in run.findings] == ["bad write"]
 
 
+LOOPS = """
+int g(int a, double b) {
+    for (int i = 0; i < a % 7; i++) if (b * i > 30.5 && a != 1000) return g(a / 3, b);
+    return 0;
+}
+int both(int x, int a, double b) { return x == 40 ? g(a, b) : f(x); }"""
+
+
+def test_probes_that_stay_calls_give_the_same_results(sbstlab, tmp_path):
+    """The checks in the loops of `start` take all the room for inlining, and are no targets."""
+    deeds = [deed for deed in MISDEEDS if "limit" not in deed[1]]
+    manifest = "inputs: {x: [0, 45], b: [0, 9]}\nsetup: start\ntargets: paths"
+    loops = "".join(f"for (int {i} = 0; {i} < 1; {i}++) " for i in "abcd")
+    results = []
+    for checks in (0, 650):
+        start = f"void start(void) {{ volatile char k = 0, p[2]; {loops}{{ {'p[k]++;' * checks} }} }}"
+        code = f"{hostile_code(deeds)[0]}{LOOPS}\n{start}"
+        subject = write_subject(tmp_path / "s", code, manifest, "both")
+        runs = generate(sbstlab, subject, "[ga, node-probability, hybrid]")
+        results.append([(run.tests, run.findings) for run in runs])
+        (sbstlab.folder / "out").rename(sbstlab.folder / f"out{checks}")
+    assert results[0] == results[1] and all(len(findings) > 10 for _, findings in results[0])
+
+
 def test_the_sandbox_changes_nothing_outside(sbstlab, tmp_path):
     (tmp_path / "kept").write_text("7")
     deeds = [

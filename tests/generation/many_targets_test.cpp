@@ -77,16 +77,17 @@ TEST(PreferenceSorting, WithinAFrontATestThatIsBeatenOnFewerGoalsGoesFirst) {
 TEST(PreferenceSorting, LaterFrontsFollowTheLongestChainOfDominance) {
     Random random(2);
     for (int round = 0; round < 50; ++round) {
-        MissTable table{1 + random.below(4), {}, std::vector<std::size_t>(20)};
-        for (std::size_t i = 0; i < 20 * table.goals; ++i) table.misses.push_back(random.below(5));
+        const std::size_t tests = 1 + random.below(150);
+        MissTable table{1 + random.below(4), {}, std::vector<std::size_t>(tests)};
+        for (std::size_t i = 0; i < tests * table.goals; ++i) table.misses.push_back(random.below(5));
         const auto dominates = [&](const RankedTest& a, const RankedTest& b) {
             const std::span first(table.row(a.test), table.goals);
             const std::span second(table.row(b.test), table.goals);
             return std::ranges::equal(first, second, std::less_equal()) &&
                    !std::ranges::equal(first, second);
         };
-        const auto ranked = sort_by_preference(table, 20, static_cast<Diversity>(round % 2));
-        ASSERT_EQ(ranked.size(), 20);
+        const auto ranked = sort_by_preference(table, tests, static_cast<Diversity>(round % 2));
+        ASSERT_EQ(ranked.size(), tests);
         for (const RankedTest& test : ranked) {
             std::uint32_t expected = 1;
             for (const RankedTest& other : ranked) {

@@ -44,3 +44,21 @@ __attribute__((no_sanitize("coverage"))) int LLVMFuzzerTestOneInput(const unsign
     return 0;
 }
 #endif
+
+#ifdef UNIFORM
+int atoi(const char* text);
+
+/* Calls it on so many uniform inputs, as the method `random` does. */
+int main(int count, char** arguments) {
+    unsigned long state = 1;
+    for (int left = count == 2 ? atoi(arguments[1]) : 0; left > 0; --left) {
+        int inputs[9];
+        for (int i = 0; i < input_count; ++i) {
+            state = state * 6364136223846793005 + 1442695040888963407;
+            inputs[i] = lowest[i] + (int)((state >> 32) * (highest[i] - lowest[i] + 1) >> 32);
+        }
+        __asm__ volatile("" : : "r"(call_subject(inputs)));
+    }
+    return 0;
+}
+#endif
