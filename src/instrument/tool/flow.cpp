@@ -100,6 +100,7 @@ class FlowReader {
 public:
     FlowReader(llvm::Function& function, const Callees& callees)
         : callees_(callees), layout_(function.getDataLayout()) {
+        find_jump_variables(function);
         nodes_.emplace_back();
         steps_.push_back(nullptr);
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
@@ -154,10 +155,13 @@ private:
     }
 
     /// Clang leaves a scope with a variable-length array through a number that it then switches on.
-    static bool holds_jump_target(llvm::Value* variable) {
-        return llvm::any_of(variable->users(), [](llvm::User* load) {
-            return load->hasOneUse() && llvm::isa<llvm::SwitchInst>(load->user_back());
-        });
+    void find_jump_variables(llvm::Function& function) {
+        for (BasicBlock& block : function) {
+            auto* const choice = dyn_cast<llvm::SwitchInst>(block.getTerminator());
+            auto* const load = choice ? dyn_cast<llvm::LoadInst>(choice->getCondition()) : nullptr;
+            if (load && load->hasOneUse() && llvm::isa<llvm::AllocaInst>(load->getPointerOperand()))
+                jump_variables_.insert(load->getPointerOperand());
+        }
     }
 
     void evaluate(Instruction& instruction, BasicBlock* previous, Known& known) const {
@@ -165,7 +169,7 @@ private:
             known[phi] = value_of(phi->getIncomingValueForBlock(previous), known);
         } else if (auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
             llvm::Value* const variable = store->getPointerOperand();
-            if (llvm::isa<llvm::AllocaInst>(variable) && holds_jump_target(variable)) {
+            if (jump_variables_.contains(variable)) {
                 known[variable] = value_of(store->getValueOperand(), known);
             }
         } else if (auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
@@ -210,6 +214,7 @@ private:
 
     const Callees& callees_;
     const llvm::DataLayout& layout_;
+    std::set<const llvm::Value*> jump_variables_;
     std::vector<FlowNode> nodes_;
     std::vector<Instruction*> steps_;
     std::map<Instruction*, int> indices_;
