@@ -191,7 +191,7 @@ struct InstrumentRequest {
     std::vector<std::uint32_t> path_strides;
     /// Each function's first row.
     std::vector<std::uint32_t> path_starts;
-    /// Receives description.json and, given a driver, lean.bc and detailed.bc.
+    /// Receives description.json and, given a driver, detailed.bc and, if it pays, lean.bc.
     std::string output;
 
     /// A whole program has these in place of all above but `output`, which then receives

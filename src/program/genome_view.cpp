@@ -8,11 +8,7 @@ namespace {
 
 /// A real may have a part outside its gene.
 bool are_coded_alike(const GenomeView::Variable& a, const GenomeView::Variable& b) {
-    const Domain& first = a.number->domain();
-    const Domain& second = b.number->domain();
-    return !a.number->is_real() && !b.number->is_real() &&
-           std::tie(first.low, first.high, first.listed) ==
-               std::tie(second.low, second.high, second.listed);
+    return !a.number->is_real() && !b.number->is_real() && a.number->domain() == b.number->domain();
 }
 
 }  // namespace

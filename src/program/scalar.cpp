@@ -190,8 +190,11 @@ std::string Scalar::literal(Number value) const {
 }
 
 std::string Scalar::expression() const {
-    std::string gene =
-        fmt::format("(sbst_word({}) >> {} & {}ul)", gene_.word, gene_.shift, gene_.mask());
+    return expression_at(fmt::to_string(gene_.word), fmt::to_string(gene_.shift));
+}
+
+std::string Scalar::expression_at(const std::string& word, const std::string& shift) const {
+    std::string gene = fmt::format("(sbst_word({}) >> {} & {}ul)", word, shift, gene_.mask());
     if (gene_.last < gene_.mask()) gene = fmt::format("sbst_wrap({}, {}ul)", gene, gene_.last);
     switch (coding_) {
         case Coding::offset:

@@ -24,6 +24,7 @@ struct Domain {
     /// Reads a number, an enumerator, true or false, or a character, which may be in quotes.
     static std::optional<Number> parse(std::string_view text, const CType& type);
 
+    bool operator==(const Domain&) const = default;
     Number nearest(Number value) const;
     std::string describe(const CType& type) const;
 };
@@ -49,6 +50,8 @@ public:
     bool is_real() const { return real_bits_ > 0; }
     /// The same as `get`, in C.
     std::string expression() const;
+    /// For a like integer whose gene lies where these expressions say.
+    std::string expression_at(const std::string& word, const std::string& shift) const;
 
 private:
     enum class Coding {

@@ -179,3 +179,19 @@ def test_libraries_and_files_beside_the_subject(sbstlab, tmp_path):
     compiler = ["clang-19", "-shared", "-xc", "-", "-o", subject / "lib" / "libkey.so"]
     subprocess.run(compiler, input=b"int key(void) { return 2; }", check=True)
     assert {"a": 67} in generate(sbstlab, subject)[0].inputs
+
+
+def test_long_inputs_arrive_whole_and_cost_no_steps(sbstlab, tmp_path):
+    code = """
+    int f(char bit, const char *text, const short *items, int count) {
+        if (count > 290 && items[count - 1] == -7 && items[200] == items[3] + 1) return 1;
+        if (text[0] == '-' && text[250] == '+') return 2;
+        return items[count];
+    }"""
+    inputs = 'text: {length: [0, 300], alphabet: "0+-"}, items: {length: [0, 300], range: [-9, 9]}'
+    subject = write_subject(tmp_path / "s", code, f"inputs: {{{inputs}}}\nstep_limit: 40")
+    (run,) = generate(sbstlab, subject, more="budget: {evaluations: 100000}")
+    assert run["coverage"] == 1 and {found["kind"] for found in run.findings} == {"bad read"}
+    assert any(test["text"][:1] + test["text"][250:251] == "-+" for test in run.inputs)
+    long = [test["items"] for test in run.inputs if test["count"] > 290]
+    assert any(items[-1] == -7 and items[200] == items[3] + 1 for items in long)

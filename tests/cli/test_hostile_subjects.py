@@ -118,7 +118,9 @@ def test_probes_that_stay_calls_give_the_same_results(sbstlab, tmp_path):
     loops = "".join(f"for (int {i} = 0; {i} < 1; {i}++) " for i in "abcd")
     results = []
     for checks in (0, 650):
-        start = f"void start(void) {{ volatile char k = 0, p[2]; {loops}{{ {'p[k]++;' * checks} }} }}"
+        start = (
+            f"void start(void) {{ volatile char k = 0, p[2]; {loops}{{ {'p[k]++;' * checks} }} }}"
+        )
         code = f"{hostile_code(deeds)[0]}{LOOPS}\n{start}"
         subject = write_subject(tmp_path / "s", code, manifest, "both")
         runs = generate(sbstlab, subject, "[ga, node-probability, hybrid]")

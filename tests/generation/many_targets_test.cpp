@@ -79,7 +79,8 @@ TEST(PreferenceSorting, LaterFrontsFollowTheLongestChainOfDominance) {
     for (int round = 0; round < 50; ++round) {
         const std::size_t tests = 1 + random.below(150);
         MissTable table{1 + random.below(4), {}, std::vector<std::size_t>(tests)};
-        for (std::size_t i = 0; i < tests * table.goals; ++i) table.misses.push_back(random.below(5));
+        for (std::size_t i = 0; i < tests * table.goals; ++i)
+            table.misses.push_back(random.below(5));
         const auto dominates = [&](const RankedTest& a, const RankedTest& b) {
             const std::span first(table.row(a.test), table.goals);
             const std::span second(table.row(b.test), table.goals);

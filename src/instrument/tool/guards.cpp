@@ -148,6 +148,8 @@ std::vector<llvm::Instruction*> find_steps(llvm::Module& module) {
     const auto recursive = recursive_functions(module);
     std::vector<llvm::Instruction*> steps;
     for (llvm::Function* function : defined_functions(module)) {
+        // The driver's loops over long inputs are no work of the subject's.
+        if (function->getName().contains("sbst_fill")) continue;
         llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
         llvm::FindFunctionBackedges(*function, back_edges);
         std::set<const llvm::BasicBlock*> heads;
