@@ -170,7 +170,7 @@ void TestCount::require(const std::filesystem::path& path, std::size_t found) co
     if (found == tests) return;
     throw InputError({path.string(), static_cast<int>(std::min(found, tests) + 1)},
                      fmt::format("this file has {} tests and {} has {}. Each file needs one line "
-                                 "per test, and an empty line counts",
+                                 "per test. An empty line counts, and words at the top are a title",
                                  found, file, tests));
 }
 
@@ -291,7 +291,8 @@ std::vector<std::string> read_names(const std::filesystem::path& path,
 std::vector<std::string> read_inputs(const std::filesystem::path& path, const TestCount& count) {
     const std::string text = read_text(path);
     auto lines = split_lines(text);
-    while (count.confirmed && lines.size() > count.tests && lines.back().empty()) lines.pop_back();
+    while (count.confirmed && lines.size() > count.tests && trimmed(lines.back()).empty())
+        lines.pop_back();
     count.require(path, lines.size());
     std::vector<std::string> inputs(lines.size());
     std::ranges::transform(lines, inputs.begin(), unescape_input);

@@ -152,11 +152,18 @@ WRITERS: dict[str, Callable[[Project, Path], Path]] = {
 }
 
 
-def peer_of(tool: str, path: Path) -> list[str | Path]:
-    """lcov adds the files up, and coverage.py lists the tests of each line."""
+def peers_of(tool: str, path: Path) -> dict[str, list[str | Path]]:
+    """coverage.py's report parses the sources, as `import` does. Its API alone does not."""
     if tool == "lcov":
-        return ["lcov", "-q", *(f"-a{file}" for file in path.iterdir()), "-o", "sum.info"]
-    return [sys.executable, "-c", READ_CONTEXTS, path] if tool == "coverage.py" else []
+        added = [f"--add={file}" for file in path.iterdir()]
+        return {"lcov --add": ["lcov", "-q", *added, "-o", "sum.info"]}
+    if tool == "coverage.py":
+        report = ["-m", "coverage", "json", "--show-contexts", f"--data-file={path}"]
+        return {
+            "coverage json": [sys.executable, *report],
+            "its API alone": [sys.executable, "-c", READ_CONTEXTS, path],
+        }
+    return {}
 
 
 def run(bench: Bench) -> None:
@@ -170,7 +177,7 @@ def run(bench: Bench) -> None:
             ours = bench.time(bench.sbstlab, "import", tool, path, "--out", folder / "suite")
             bench.figure(label, ours.cpu_seconds, "CPU s")
             shutil.rmtree(folder / "suite")
-            if peer := peer_of(tool, path):
+            for name, peer in peers_of(tool, path).items():
                 lead = bench.time(*peer).cpu_seconds / ours.cpu_seconds
-                bench.figure(f"{label}: against {tool} itself", lead, "x", at_least=2)
+                bench.figure(f"{label}: against {name}", lead, "x", at_least=2)
             shutil.rmtree(folder)

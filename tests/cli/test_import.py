@@ -166,6 +166,8 @@ def test_junit_alone_makes_a_suite_from_which_nothing_is_dropped(sbstlab, tmp_pa
         (",test,3,7,Sum\n,a,1,0,1\n,b,0,0,0\n,c,1,1,2\n,Total,2,1,3\n", []),
         ("unit,a,b,c\n3,1,0,1\n7,0,0,1\n", ["--transpose"]),
         ("test\tline\na\t3\nb\t\nc\t7\nc\t3\n", ["--pairs"]),
+        ("Lines;;\n;;\nLine;Test;\n3;a;\n;b;\n7;c;\n3;c;\n13;Total;\n", ["--pairs"]),
+        ("case,statement\na,3\nb,\nc,7\nc,3\n", ["--pairs"]),
     ],
 )
 def test_csv(sbstlab, tmp_path, text, options):

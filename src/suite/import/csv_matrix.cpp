@@ -175,26 +175,71 @@ MarkedTable read_wide_table(const std::filesystem::path& path) {
     return table;
 }
 
+/// Where the tests and the units stand in a table of pairs.
+struct PairColumns {
+    int header_line = 0;
+    int last_line = 0;
+    std::size_t test = 0;
+    std::size_t unit = 1;
+};
+
+/// A header is one of the first rows. It names the column of tests, or has a word above numbers.
+PairColumns pair_columns(const std::filesystem::path& path) {
+    constexpr std::size_t most_title_rows = 5;
+    std::vector<TableRow> top;
+    std::size_t named_units = 0;
+    int last = 0;
+    for_each_row(path, [&](const TableRow& row) {
+        last = row.where.line;
+        if (top.size() <= most_title_rows) top.push_back(row);
+        if (row.cells.size() > 1 && !row.cells[1].empty() && !parse_real(row.cells[1]))
+            ++named_units;
+    });
+    const auto is_word = [](const std::string& cell) { return !cell.empty() && !parse_real(cell); };
+    for (const auto& [where, cells] : top) {
+        const auto first = std::ranges::find_if(cells, is_word);
+        if (cells.end() - first < 2 || !is_word(first[1])) continue;
+        const std::size_t left = first - cells.begin();
+        if (is_test_heading(first[1]) && plain_heading(first[1]).starts_with("test"))
+            return {where.line, last, left + 1, left};
+        const bool above_numbers =
+            named_units == 1 && where.line == top[0].where.line && where.line < last;
+        if (is_test_heading(first[0]) || above_numbers) return {where.line, last, left, left + 1};
+    }
+    return {!top.empty() && is_test_heading(top[0].cells[0]) ? top[0].where.line : 0, last};
+}
+
 MarkedTable read_pairs(const std::filesystem::path& path) {
+    const PairColumns at = pair_columns(path);
     MarkedTable table;
     std::unordered_map<std::string, std::uint32_t> rows, columns;
     std::vector<Order> marks;
     for_each_row(path, [&](const TableRow& row) {
-        const auto& cells = row.cells;
-        if (marks.empty() && (cells.size() == 1 || is_test_heading(cells[0]))) {
-            return;
+        const std::size_t filled = row.cells.size() - std::ranges::count(row.cells, "");
+        if (row.where.line < at.header_line && filled > 1) {
+            throw InputError(row.where,
+                             fmt::format("this could be a pair, or a title above the header in "
+                                         "line {}; start the table with its header",
+                                         at.header_line));
         }
-        if (cells.size() != 2 || cells[0].empty())
-            throw InputError(row.where, "expected a test and a unit");
+        if (row.where.line <= at.header_line || (marks.empty() && row.cells.size() == 1)) return;
+        if (row.cells.size() <= std::max(at.test, at.unit) || row.cells[at.test].empty() ||
+            filled > (row.cells[at.unit].empty() ? 1 : 2)) {
+            throw InputError(row.where, "expected a test and a unit, and no other column");
+        }
+        const std::string& unit = row.cells[at.unit];
+        if (row.where.line == at.last_line && is_total(row.cells[at.test]) &&
+            !rows.contains(row.cells[at.test]))
+            return;
         const auto number = [](const std::string& label, auto& known,
                                std::vector<std::string>& labels) {
             const auto [entry, fresh] = known.try_emplace(label, labels.size());
             if (fresh) labels.push_back(label);
             return entry->second;
         };
-        const std::uint32_t test = number(cells[0], rows, table.rows);
+        const std::uint32_t test = number(row.cells[at.test], rows, table.rows);
         marks.resize(table.rows.size());
-        if (!cells[1].empty()) marks[test].push_back(number(cells[1], columns, table.columns));
+        if (!unit.empty()) marks[test].push_back(number(unit, columns, table.columns));
     });
     for (const Order& row : marks) {
         table.marks.items.insert(table.marks.items.end(), row.begin(), row.end());

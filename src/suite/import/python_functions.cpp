@@ -19,7 +19,11 @@ for number, path in enumerate(open(sys.argv[1], "rb").read().split(b"\0")):
     except Exception:
         continue
     lines = source.splitlines()
-    for node in ast.walk(tree):
+    # ast.walk would visit every expression too, which takes longer than parsing.
+    nodes = [tree]
+    for node in nodes:
+        for part in ("body", "orelse", "handlers", "finalbody", "cases"):
+            nodes += getattr(node, part, [])
         if not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
             continue
         documented = ast.get_docstring(node, False) is not None
@@ -44,7 +48,7 @@ std::vector<PythonFunction> python_functions(const std::vector<std::filesystem::
     const ScratchFolder folder;
     write_file(folder.path() / "files", list);
     // With -I, no module of the project takes the place of Python's own.
-    std::istringstream lines(run_command({"python3", "-I", "-Xutf8", "-Wignore", "-c",
+    std::istringstream lines(run_command({"python3", "-IS", "-Xutf8", "-Wignore", "-c",
                                           function_lister, folder.path() / "files"})
                                  .output);
     for (PythonFunction next; lines >> next.file >> next.head >> next.first_statement >>
