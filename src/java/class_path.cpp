@@ -20,6 +20,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t largest_class = 16 << 20;
 constexpr std::size_t most_class_bytes = 512 << 20;
 constexpr std::size_t most_entries = 1'000'000;
+constexpr std::size_t empty_jar_size = 22;
 
 bool is_wanted(const fs::path& entry) {
     return entry.extension() == ".class" && entry.stem() != "module-info" &&
@@ -138,7 +139,9 @@ Paths files_under(const fs::path& folder, std::string_view extension) {
 void require_whole_jars(const Paths& path) {
     const Utf8Locale locale;
     for (const fs::path& entry : path) {
-        if (lower_case(entry.extension().native()) != ".jar" || is_directory(entry)) continue;
+        if (lower_case(entry.extension().native()) != ".jar" || !is_regular_file(entry)) continue;
+        // libarchive does not know a jar without entries, which is only its closing record.
+        if (file_size(entry) == empty_jar_size && read_file(entry).starts_with("PK")) continue;
         for (Jar jar(entry); jar.next();) {
             if (is_wanted(jar.name()) && jar.size() <= largest_class) jar.content();
         }

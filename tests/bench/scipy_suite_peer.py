@@ -16,7 +16,7 @@ from scipy.sparse import csr_matrix
 def main(job: str, suite: str) -> None:
     lines = dict.fromkeys((Path(suite) / "line.txt").read_text().splitlines())
     rows = [list(map(int, line.split())) for line in lines]
-    matrix = np.zeros((len(rows), 1 + max(map(max, filter(None, rows)))))
+    matrix = np.zeros((len(rows), 1 + max(unit for row in rows for unit in row)))
     for i, row in enumerate(rows):
         matrix[i, row] = 1
     matrix = matrix[:, matrix.any(axis=0)]
