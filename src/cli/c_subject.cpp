@@ -12,7 +12,8 @@ namespace sbstlab::cli {
 namespace {
 
 constexpr const char* default_generator = "hybrid";
-constexpr std::int64_t patience_per_target = 10'000;
+/// The last branch of a shipped function can take 80,000 executions.
+constexpr std::int64_t usual_patience = 100'000;
 
 /// Otherwise few open targets do not mean that little of the code is left to explore.
 bool targets_all_branches(const Version& version) {
@@ -31,7 +32,7 @@ cycle::SearchPlan default_plan(const cycle::Testbed& bed) {
     return {.method = &method,
             .settings = default_settings(method.parameters),
             .evaluations = is_in_process ? 2'000'000 : 200'000,
-            .patience = may_give_up ? patience_per_target : 0,
+            .patience = may_give_up ? usual_patience : 0,
             .time_limit = std::chrono::minutes(1),
             .tools = environment().tools};
 }

@@ -61,7 +61,10 @@ public:
                 fmt::format("{}-{}", quote_shell_word(file.stem().string()), tests.size());
         }
         if (format == Format::script)
-            return write_shell_suite(tests, manifest_.surroundings, suite.claim);
+            return write_shell_suite(
+                tests, manifest_.surroundings,
+                fmt::format("They cover {}, and expect what the program did then, right or wrong.",
+                            suite.claim));
         return fmt::format("# Written by sbstlab. These cover {}.\n\n{}", suite.claim,
                            write_program_tests(tests));
     }

@@ -13,21 +13,20 @@ set -u
 [[ $# -gt 0 ]] || { echo "usage: $0 PROGRAM [TEST...]" >&2; exit 2; }
 program=$(type -P -- "$1") || { echo "$1 is no program" >&2; exit 2; }
 program=$(realpath -- "$program")
-chosen=("${@:2}")
+shift
 for name in LD_LIBRARY_PATH LLVM_PROFILE_FILE GCOV_PREFIX ASAN_OPTIONS UBSAN_OPTIONS; do
     if [[ -n ${!name:-} ]]; then variables+=("$name=${!name}"); fi
 done
 scratch=$(mktemp -d) || exit 2
 trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
 umask 022
-count=0 failures=0
+count=0 failures=0 names=()
 
 # Contents are formats of printf, which can hold any byte.
 # shellcheck disable=SC2059
 bytes() { printf -- "$1"; }
 begin() {
-    [[ ${#chosen[@]} -eq 0 ]] || printf '%s\n' "${chosen[@]}" | grep -qxF -- "$1" || return
-    name=$1 problems='' count=$((count + 1))
+    problems='' count=$((count + 1))
     mkdir "$scratch/$count" && cd "$scratch/$count" || exit 2
     input ''
 }
@@ -55,6 +54,17 @@ end() {
 )sh";
 
 constexpr const char* suite_foot = R"sh(
+declare -A numbers
+for number in "${!names[@]}"; do numbers[${names[number]}]=$number; done
+[[ $# -gt 0 || ${#names[@]} -eq 0 ]] || set -- "${names[@]}"
+for name; do
+    [[ -n $name && -n ${numbers[$name]:-} ]] || { echo "there is no test $name" >&2; exit 2; }
+done
+for name; do
+    begin
+    "test_${numbers[$name]}"
+    end
+done
 echo "1..$count"
 [[ $failures -eq 0 && $count -gt 0 ]]
 )sh";
@@ -74,8 +84,9 @@ std::string printf_format(std::string_view bytes) {
     return format + '\'';
 }
 
-std::string shell_test(const ProgramTest& test) {
-    std::string text = fmt::format("\nif begin {}; then\n", quote_shell_word(test.name));
+std::string shell_test(const ProgramTest& test, std::size_t number) {
+    std::string text =
+        fmt::format("\nnames[{0}]={1}\ntest_{0}() {{\n", number, quote_shell_word(test.name));
     if (!test.input.empty()) text += fmt::format("    input {}\n", printf_format(test.input));
     for (const auto& [path, content] : test.files)
         text += fmt::format("    given {} {}\n", quote_shell_word(path), printf_format(content));
@@ -90,25 +101,25 @@ std::string shell_test(const ProgramTest& test) {
                                       printf_format(*content))
                         : fmt::format("    expect_no_file {}\n", quote_shell_word(path));
     }
-    return text + "    end\nfi\n";
+    return text + "}\n";
 }
 
 }  // namespace
 
 std::string write_shell_suite(std::span<const ProgramTest> tests, const Surroundings& surroundings,
-                              const std::string& claim) {
+                              const std::string& about) {
     std::string text = fmt::format(
         "#!/usr/bin/env bash\n"
-        "# Regression tests written by sbstlab. They cover {}.\n"
-        "# They expect what the program did then, right or wrong, and run it unconfined.\n"
+        "# Regression tests written by sbstlab.\n# {}\n"
+        "# They run the program unconfined, in the order in which they are named.\n"
         "# Usage: bash THIS_FILE PROGRAM [TEST...]. The results are in the Test Anything "
         "Protocol.\n"
         "own_name={} seconds={} time_of_inputs={}\nvariables=(",
-        claim, quote_shell_word(surroundings.name), 6 * surroundings.seconds, +SBST_TIME_OF_INPUTS);
+        about, quote_shell_word(surroundings.name), 6 * surroundings.seconds, +SBST_TIME_OF_INPUTS);
     for (const std::string& variable : surroundings.variables)
         text += ' ' + quote_shell_word(variable);
     text.append(" )").append(suite_head);
-    for (const ProgramTest& test : tests) text += shell_test(test);
+    for (std::size_t i = 0; i < tests.size(); ++i) text += shell_test(tests[i], i + 1);
     return text + suite_foot;
 }
 

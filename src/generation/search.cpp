@@ -48,8 +48,8 @@ bool Search::has_given_up() const {
     if (patience_ == 0) return false;
     const std::int64_t last_gain =
         std::max(patient_since_, tests_.empty() ? 0 : tests_.back().evaluation);
-    const std::int64_t spell = patience_ * std::ssize(uncovered_);
-    return evaluations_ - last_gain > std::max(last_gain, spell);
+    return evaluations_ - last_gain >
+           patience_ * std::max<std::int64_t>(std::ssize(uncovered_), 10) / 10;
 }
 
 bool Search::next_generation() {

@@ -58,8 +58,8 @@ public:
     void survey(std::span<const int> conditions);
     /// From now on, an execution covers nothing if it fails, `exit` aside, or leaves its folder.
     void count_only_clean_endings() { wants_clean_endings_ = true; }
-    /// From now on, the search is over when it has covered nothing new for so many executions for
-    /// each uncovered target, and for as long as it took to get that far. 0 for never.
+    /// From now on, the search is over when it has covered nothing new for so many executions, or
+    /// for a tenth of them per uncovered target if that is more. 0 for never.
     void give_up_after(std::int64_t patience) {
         patience_ = patience;
         patient_since_ = evaluations_;

@@ -215,6 +215,25 @@ def test_the_exported_script_passes_covers_and_stays_in_its_folder(sbstlab, tmp_
     assert "other stops.txt" in wrong.stdout
 
 
+def test_existing_tests_run_as_a_script_in_the_order_given(sbstlab, tmp_path):
+    write_program(tmp_path)
+    odd = "it's $(touch x) ]"
+    with (tmp_path / "p/all.tests").open("a") as tests:
+        tests.write(f"test {odd}\nargs day 1\nstatus 7\n")
+    (tmp_path / "t.sh").write_text(sbstlab("record", "p", "--script").stdout)
+    compile_plain(tmp_path / "p/new")
+
+    def run(*names):
+        words = ["bash", "t.sh", "p/new/p", *names]
+        done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+        return done.returncode, done.stdout
+
+    failure = f"not ok 2 - {odd}: exit status 0, not 7"
+    assert run("t5", odd, "t1") == (1, f"ok 1 - t5\n{failure}\nok 3 - t1\n1..3\n")
+    assert run("t1", "t99") == (2, "")
+    assert run()[1].count("not ok") == 1
+
+
 def test_the_cycle_repairs_reordered_arguments(sbstlab, tmp_path):
     swap = [("words[1]", "words[@]"), ("words[2]", "words[1]"), ("@", "2")]
     tariff = [("    return price;", "    return km == 777 ? 1 : km == 21 ? 50 : price;")]
@@ -338,11 +357,12 @@ def test_a_slow_fault_is_not_taken_for_an_endless_one(sbstlab, tmp_path):
     assert id_rows(tmp_path / "suite/faults.txt") == [set()] * 3 + [{2}, {1, 2}, {1, 2}]
 
 
+@pytest.mark.slow
 def test_a_search_gives_up_unless_it_has_a_budget(sbstlab, tmp_path):
     (tmp_path / "p").mkdir()
     (tmp_path / "p/p.c").write_text("int main(int n) { return n < 0 ? 1 : n > 1 ? 2 : 3; }")
     (tmp_path / "p/subject.yaml").write_text("kind: program\nsources: p.c\n")
     assert "gave up" in sbstlab("generate", "p").stderr
-    done = sbstlab("generate", "p", "--evaluations", 12_000)
+    done = sbstlab("generate", "p", "--evaluations", 101_000)
     assert "gave up" not in done.stderr
     assert "3 of 4 branches" in done.stderr

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/function_operand.hpp"
+#include "cycle/shell_suite.hpp"
 #include "measure/expectations.hpp"
 
 namespace sbstlab::cli {
@@ -54,6 +55,26 @@ std::string remark_on(const Execution& execution, const Description& description
     return remark + "\n";
 }
 
+std::string as_script(std::vector<ProgramTest> tests, const measure::Runnable& program,
+                      const Surroundings& surroundings) {
+    const auto seen = measure::observe(program, tests, false);
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+        if (!measure::stated_expectations(tests[i]).empty()) continue;
+        if (!seen[i].is_sound()) {
+            throw InputError(
+                tests[i].where,
+                fmt::format("state what this test expects, since a run does not tell: {}",
+                            !seen[i].finding.empty() ? seen[i].finding
+                            : seen[i].escapes        ? "it leaves its folder"
+                                                     : "its exit status varies"));
+        }
+        tests[i] = measure::with_expectations(std::move(tests[i]), seen[i]);
+    }
+    return cycle::write_shell_suite(
+        tests, surroundings,
+        "One that stated no results expects what the program did then, right or wrong.");
+}
+
 int record_tests(const Arguments& arguments) {
     ProgramManifest manifest = program_operand(arguments);
     manifest.surroundings.always_forks = arguments.has("fork");
@@ -61,6 +82,10 @@ int record_tests(const Arguments& arguments) {
                                                      : manifest.read_tests();
     const BuiltProgram built =
         build_program(chosen_version(manifest, arguments), Flavour::search, environment());
+    if (arguments.has("script")) {
+        print(as_script(tests, {built, manifest.surroundings}, manifest.surroundings));
+        return exit_done;
+    }
     ProgramRunner runner(built, manifest.surroundings);
     for (const ProgramTest& test : tests) {
         const Execution& execution = runner.run(test);
@@ -86,6 +111,8 @@ const CommandRegistration record_registration(
      "Runs a whole program's tests, confined, and prints them with what it did as the expected "
      "results.",
      {version_option(),
+      {"script", "",
+       "Prints a bash script that runs them. Tests keep the results that they state."},
       {"stderr", "", "Passes on what the program writes to standard error."},
       {"fork", "", "Gives each test a new process, which is slower and should change nothing."}},
      record_tests});
