@@ -15,12 +15,13 @@ add_custom_command(
             ${CMAKE_CURRENT_SOURCE_DIR}/runtime.c -o runtime.bc
     DEPENDS ${runtime_sources}
     VERBATIM)
-# That of whole programs is an object file, of which a program keeps what it uses.
+# That of whole programs is an object file, of which a program keeps what it uses. Exported by
+# -rdynamic, all would count as used.
 add_custom_command(
     OUTPUT server.bin
     COMMAND ${SBSTLAB_CLANG} -std=gnu17 -O2 -fno-pic -fno-strict-aliasing -Wall -Werror
             -D_GNU_SOURCE= -Wno-undefined-internal -Wno-unused-function -U_FORTIFY_SOURCE -fno-stack-protector
-            -ffunction-sections -I${PROJECT_SOURCE_DIR}/src -c
+            -ffunction-sections -fvisibility=hidden -I${PROJECT_SOURCE_DIR}/src -c
             ${CMAKE_CURRENT_SOURCE_DIR}/server/server.c -o server.bin
     DEPENDS ${runtime_sources}
     VERBATIM)

@@ -31,7 +31,7 @@ int inner(int n) { return n > limit ? hook() : cbrt(9 * n + 1); }
 """,
     "lib/outer_map": "{ global: outer; local: *; };",
     "Makefile": """p: main.c lib/libouter.so
-\t$(CC) main.c -L lib -louter lib/libinner.so.1 -o p
+\t$(CC) -rdynamic main.c -L lib -louter lib/libinner.so.1 -o p
 lib/libouter.so: lib/outer.c lib/libinner.so.1
 \tcd lib && $(CC) -fPIC -c outer.c
 \tcd lib && $(LINK) -shared outer.o libinner.so.1 -Wl,--version-script=outer.map -o libouter.so
