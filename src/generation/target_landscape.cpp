@@ -33,7 +33,8 @@ std::vector<Interval> bounds_of(const GenomeLayout& layout) {
 /// vectorised.
 class PointCoder {
 public:
-    explicit PointCoder(const GenomeLayout& layout) : bits_(layout.genes().size()) {
+    explicit PointCoder(const GenomeLayout& layout)
+        : width_(layout.width()), bits_(layout.genes().size()) {
         for (const PackedGene& gene : layout.genes()) {
             if (words_.empty() || words_.back().index != gene.word) words_.push_back({gene.word});
             ++words_.back().genes;
@@ -44,7 +45,18 @@ public:
         }
     }
 
-    SBSTLAB_VECTORISED void encode(const double* point, Word* genome) {
+    SBSTLAB_VECTORISED void encode(const double* points, std::span<Word> genomes) {
+        for (std::size_t at = 0; at < genomes.size(); at += width_, points += bits_.size())
+            encode_one(points, &genomes[at]);
+    }
+
+private:
+    struct SharedWord {
+        std::uint32_t index = 0;
+        std::uint32_t genes = 0;
+    };
+
+    SBSTLAB_INLINE void encode_one(const double* point, Word* genome) {
         Word* __restrict const bits = bits_.data();
         for (std::size_t i = 0, count = bits_.size(); i < count; ++i) {
             const double raised = point[i] < lows_[i] ? lows_[i] : point[i];
@@ -60,12 +72,7 @@ public:
         }
     }
 
-private:
-    struct SharedWord {
-        std::uint32_t index = 0;
-        std::uint32_t genes = 0;
-    };
-
+    std::size_t width_;
     std::vector<SharedWord> words_;
     std::vector<double> lows_;
     std::vector<double> highs_;
@@ -93,9 +100,7 @@ public:
 
     bool evaluate(std::span<const double> points, std::span<double> costs) override {
         genomes_.resize(costs.size() * layout_.width());
-        for (std::size_t i = 0; i < costs.size(); ++i) {
-            coder_.encode(&points[i * dimensions()], &genomes_[i * layout_.width()]);
-        }
+        coder_.encode(points.data(), genomes_);
         if (!search_.execute(genomes_) || search_.should_aim_anew()) return false;
         cost_.measure(search_, costs);
         for (const double cost : costs) lowest_ = std::min(lowest_, cost);

@@ -23,13 +23,17 @@ INLINED static inline uint64_t bits_of(double real) {
     return bits;
 }
 
+INLINED static inline bool has_paths_with_loops(uint32_t condition) {
+    return sbst_follows_paths && sbst_path_strides[2 * condition + 1] == 0;
+}
+
 INLINED static inline void approach(uint64_t outcome, uint64_t cell, double distance) {
     /* Inverted, so that the zeros of a step without a guide are the worst miss. */
     uint64_t miss = ~sbst_inverted_misses[outcome];
     if (sbst_follows_paths)
         miss = lower(miss, ~sbst_inverted_misses[2 * sbst_condition_count + cell]);
     /* Most rounds of a loop are no closer, and stop here without waiting for the one before. */
-    if (miss >= closest_miss) return;
+    if (has_paths_with_loops(outcome / 2) && miss >= closest_miss) return;
     closest_miss = lower(closest_miss, miss | bits_of(distance) >> SBST_DISTANCE_SHIFT);
 }
 
@@ -38,7 +42,8 @@ INLINED static inline uint32_t next_row(uint32_t row, uint32_t cell, uint32_t co
                                         bool taken) {
     const uint32_t if_false = sbst_path_strides[2 * condition];
     const uint32_t if_true = sbst_path_strides[2 * condition + 1];
-    return if_true == 0 ? sbst_path_table[cell] : row + (taken ? if_true : if_false);
+    return has_paths_with_loops(condition) ? sbst_path_table[cell]
+                                           : row + (taken ? if_true : if_false);
 }
 
 INLINED static inline uint32_t fork_of(uint32_t row, uint32_t condition, uint32_t column) {

@@ -89,11 +89,12 @@ private:
             places += fmt::format("{},", 64 * part.number.gene().word + part.number.gene().shift);
         functions_ += fmt::format(
             "static void *{}({} *sbst_to) {{\n"
-            "static const unsigned sbst_at[] = {{{}}};\n"
+            "static const unsigned sbst_places[] = {{{}}};\n"
             "for (unsigned long sbst_i = 0, sbst_n = {}; sbst_i < sbst_n; ++sbst_i)\n"
             "sbst_to[sbst_i] = {};\nreturn sbst_to;\n}}\n",
             name, type, places, input.number.expression(),
-            input.parts[0].number.expression_at("sbst_at[sbst_i] / 64", "sbst_at[sbst_i] % 64"));
+            input.parts[0].number.expression_at("sbst_places[sbst_i] / 64",
+                                                "sbst_places[sbst_i] % 64"));
         return fmt::format("{}(({}[{}]){{0}})", name, type, room);
     }
 
