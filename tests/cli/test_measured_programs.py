@@ -366,3 +366,21 @@ def test_a_search_gives_up_unless_it_has_a_budget(sbstlab, tmp_path):
     done = sbstlab("generate", "p", "--evaluations", 101_000)
     assert "gave up" not in done.stderr
     assert "3 of 4 branches" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_test_that_varies_only_rarely_is_flagged(sbstlab, tmp_path):
+    """Four runs of the original would expose 12 of these tests. Mutants that change no result give
+    dozens more chances, each of which would otherwise be a false detection."""
+    code = f"""int main(void) {{
+    unsigned char coin, unused = 0;
+    {"unused++; " * 80}
+    getentropy(&coin, 1);
+    return !(coin / 8);
+}}"""
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/p.c").write_text(code)
+    (tmp_path / "p/tests").write_text("".join(f"test t{i}\n" for i in range(100)))
+    (tmp_path / "p/subject.yaml").write_text("kind: program\nsources: p.c\ntests: tests\n")
+    sbstlab("measure", "p", "--out", "suite")
+    assert len(table(tmp_path / "suite/flagged.tsv")) > 60

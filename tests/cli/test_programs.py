@@ -473,6 +473,14 @@ def test_queued_executions_equal_single_ones(sbstlab, tmp_path):
     assert [float(cost) - 1 for cost in costs] == list(map(int, steps))
 
 
+def test_a_time_limit_ends_only_its_own_test_in_a_queue(sbstlab, actor, tmp_path):
+    (tmp_path / "given.txt").write_text(as_tests(["copy -"] * 41 + ["sleep -"] + ["copy -"] * 40))
+    options = ["--tests", "given.txt", "--mutants", 0, "--threads", 1]
+    sbstlab("measure", actor, "--out", "suite", *options)
+    assert (tmp_path / "suite/flagged.tsv").read_text() == "test\treason\n41\ttime limit\n"
+    assert len(set((tmp_path / "suite/line.txt").read_text().splitlines())) == 2
+
+
 def test_a_frozen_program_replays_without_sources_or_cache(sbstlab, tmp_path):
     shutil.copytree(TALLY, tmp_path / "whole")
     write_program(tmp_path / "part", "like: ../whole\nfunctions: [changed, read_amount]\n")
