@@ -40,7 +40,7 @@ static long pass_on(long number, const long* arguments) {
 
 /* Null if the path leads elsewhere. */
 static const char* scratch_name(long folder, long address) {
-    const char* path = (const char*)address;
+    const char* path = (const char*)address; /* NOLINT(performance-no-int-to-ptr): a register */
     if (!has_scratch_folder || (int)folder != AT_FDCWD || path == NULL) return NULL;
     while (strncmp(path, "./", 2) == 0) path += 2;
     return *path == '/' || strncmp(path, "../", 3) == 0 ? NULL : path;
