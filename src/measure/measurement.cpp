@@ -53,8 +53,8 @@ public:
     }
 
     void run_faulty_versions() {
-        std::vector<Detector::Trial> all;
-        for (std::size_t test = 0; test < tests_.size(); ++test) all.push_back({test});
+        std::vector<Detector::Trial> all(tests_.size());
+        for (std::size_t test = 0; test < tests_.size(); ++test) all[test].test = test;
         std::vector<std::vector<Detector::Trial>> detected(subject_.faults.size());
         tbb::parallel_for(std::size_t{0}, detected.size(), [&](std::size_t fault) {
             const Runnable faulty(
