@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "core/error.hpp"
+#include "core/size_limit.hpp"
 
 namespace sbstlab {
 namespace {
@@ -24,6 +25,7 @@ std::string read_file(const std::filesystem::path& path) {
     std::error_code error;
     const auto size = std::filesystem::file_size(path, error);
     if (error) throw InputError({path.string()}, "cannot read the file: " + error.message());
+    check_size(size, largest_file, {path.string()});
     std::string bytes(size, '\0');
     std::ifstream file(path, std::ios::binary);
     if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) {

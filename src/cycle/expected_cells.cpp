@@ -15,12 +15,13 @@ using Kind = measure::Result::Kind;
 
 constexpr std::string_view expected_word = "expected";
 
-std::optional<Number> number_named(const std::string& word, const Signature& signature) {
+std::optional<Number> number_named(std::string word, const Signature& signature) {
     static const CType truth{CType::Kind::integer, "", 1};
     if (const auto whole = Domain::parse(word, truth)) return whole;
     for (const CType& type : signature.types) {
         if (type.enumerators.contains(word)) return type.enumerators.at(word);
     }
+    std::ranges::replace(word, ',', '.');
     return parse_real(word);
 }
 
@@ -49,9 +50,10 @@ std::optional<std::string> expected_result(const std::string& heading, const Sig
     return rest.empty() ? returned : rest;
 }
 
-std::string expected_cell(const measure::Result& result) {
+std::string expected_cell(const measure::Result& result, bool decimal_commas) {
     if (result.kind == Kind::bytes) return escape_bytes(result.value);
-    return result.kind == Kind::text ? escape_bytes(unescape_bytes(result.value)) : result.value;
+    if (result.kind == Kind::text) return escape_bytes(unescape_bytes(result.value));
+    return decimal_commas ? boost::replace_all_copy(result.value, ".", ",") : result.value;
 }
 
 bool cell_matches(std::string_view cell, const measure::Result& result,

@@ -193,7 +193,8 @@ private:
             const auto found = verdict.seen.results.find(name);
             const bool is_gone = found == verdict.seen.results.end();
             if (!verdict.is_repaired || (!is_gone && found->second == result)) continue;
-            new_cells_[{test, name}] = is_gone ? "" : expected_cell(found->second);
+            new_cells_[{test, name}] =
+                is_gone ? "" : expected_cell(found->second, table_.has_decimal_commas);
             if (std::ranges::count(columns_, std::optional(name), &Column::result) == 0)
                 columns_.push_back({expected_heading(name, signature_), {}, "", name});
         }
@@ -232,6 +233,7 @@ private:
 
     std::vector<std::string> repaired_row(std::size_t test) const {
         InputCells inputs = completed(test);
+        if (table_.has_decimal_commas) inputs = with_decimal_commas(current_.inputs(), inputs);
         std::vector<std::string> cells;
         for (const Column& column : columns_) {
             const auto changed = new_cells_.find({test, column.result.value_or("")});

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "core/csv.hpp"
+#include "core/decimal_marks.hpp"
+#include "core/size_limit.hpp"
 #include "core/text.hpp"
 
 namespace sbstlab {
@@ -22,23 +24,36 @@ Input as_record(const InputModel& model) {
 }
 
 /// Lengths have columns too, so that a file may list every argument. They follow from the rest.
-void list_columns(const Input& input, const std::string& name, bool with_lengths,
-                  std::vector<std::string>& columns) {
-    if (input.kind == Input::Kind::scalar || input.is_text ||
-        (with_lengths && input.kind == Input::Kind::length)) {
-        columns.push_back(name);
-        return;
-    }
-    for (std::size_t i = 0; i < input.parts.size(); ++i) {
-        list_columns(input.parts[i], part_name(input, name, i), with_lengths, columns);
-    }
+template <class Visit>
+void for_each_column(const Input& input, const std::string& name, const Visit& visit) {
+    if (input.kind == Input::Kind::scalar || input.is_text || input.kind == Input::Kind::length)
+        return visit(name, input);
+    for (std::size_t i = 0; i < input.parts.size(); ++i)
+        for_each_column(input.parts[i], part_name(input, name, i), visit);
 }
 
-std::vector<std::string> columns_of(const Input& all, bool with_lengths) {
-    std::vector<std::string> columns;
-    list_columns(all, "", with_lengths, columns);
-    return columns;
-}
+/// All that a heading can name.
+struct KnownColumns {
+    explicit KnownColumns(const InputModel& model) {
+        for_each_column(as_record(model), "", [&](const std::string& name, const Input& input) {
+            names.push_back(name);
+            by_heading[name] = name;
+            by_heading.try_emplace(lower_case(name), name);
+            if (!input.is_text) of_numbers.insert(name);
+        });
+    }
+
+    /// Whatever its letter case; empty if none.
+    std::string named_by(const std::string& heading) const {
+        auto found = by_heading.find(heading);
+        if (found == by_heading.end()) found = by_heading.find(lower_case(heading));
+        return found == by_heading.end() ? "" : found->second;
+    }
+
+    std::vector<std::string> names;
+    std::map<std::string, std::string> by_heading;
+    std::set<std::string> of_numbers;
+};
 
 constexpr const char* number_heading = "test #";
 
@@ -138,22 +153,15 @@ struct CellReader {
     }
 };
 
-/// The column that a heading names, whatever its letter case; empty if none.
-std::string column_for(const std::string& heading, const std::vector<std::string>& columns) {
-    if (std::ranges::count(columns, heading) > 0) return heading;
-    const auto found = std::ranges::find(columns, lower_case(heading), lower_case);
-    return found == columns.end() ? "" : *found;
-}
-
 /// Empty if the row is no header. Other columns, such as an expected result, are passed over.
-std::vector<std::string> read_header(const TableRow& row, const std::vector<std::string>& columns) {
+std::vector<std::string> read_header(const TableRow& row, const KnownColumns& columns) {
     std::vector<std::string> header;
     std::set<std::string> seen;
     if (std::ranges::any_of(row.cells,
                             [](const auto& cell) { return parse_real(cell).has_value(); }))
         return {};
     for (const std::string& heading : row.cells) {
-        header.push_back(column_for(heading, columns));
+        header.push_back(columns.named_by(heading));
         if (!header.back().empty() && !seen.insert(header.back()).second) {
             throw InputError(row.where, fmt::format("the column '{}' stands twice", heading));
         }
@@ -161,18 +169,30 @@ std::vector<std::string> read_header(const TableRow& row, const std::vector<std:
     return seen.empty() && row.cells[0] != number_heading ? std::vector<std::string>{} : header;
 }
 
-InputCells read_row(const TableRow& row, const std::vector<std::string>& header) {
-    InputCells cells;
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
-        if (row.cells[i].empty()) continue;
-        if (i >= header.size()) {
-            throw InputError(row.where, fmt::format("this row has more than the {} columns {}",
-                                                    header.size(), fmt::join(header, ", ")));
+struct RowReader {
+    const KnownColumns& known;
+    const std::vector<std::string>& header;
+    DecimalMarks of_inputs, of_others;
+
+    InputCells read(const TableRow& row) {
+        InputCells cells;
+        for (std::size_t i = 0; i < row.cells.size(); ++i) {
+            const std::string& cell = row.cells[i];
+            if (cell.empty()) continue;
+            if (i >= header.size()) {
+                throw InputError(row.where, fmt::format("this row has more than the {} columns {}",
+                                                        header.size(), fmt::join(header, ", ")));
+            }
+            if (header[i].empty()) {
+                of_others.plain(cell, row.where);
+            } else {
+                const bool is_number = known.of_numbers.contains(header[i]);
+                cells[header[i]] = is_number ? of_inputs.plain(cell, row.where) : cell;
+            }
         }
-        if (!header[i].empty()) cells[header[i]] = row.cells[i];
+        return cells;
     }
-    return cells;
-}
+};
 
 }  // namespace
 
@@ -200,7 +220,20 @@ std::string unescape_bytes(std::string_view cell) {
 }
 
 std::vector<std::string> input_columns(const InputModel& model) {
-    return columns_of(as_record(model), false);
+    std::vector<std::string> columns;
+    for_each_column(as_record(model), "", [&](const std::string& name, const Input& input) {
+        if (input.kind != Input::Kind::length) columns.push_back(name);
+    });
+    return columns;
+}
+
+InputCells with_decimal_commas(const InputModel& model, InputCells cells) {
+    for (const Input& parameter : model.parameters) {
+        for_each_column(parameter, parameter.name, [&](const auto& name, const Input& input) {
+            if (!input.is_text && cells.contains(name)) std::ranges::replace(cells[name], '.', ',');
+        });
+    }
+    return cells;
 }
 
 InputCells to_cells(const InputModel& model, const Word* genome) {
@@ -243,15 +276,14 @@ std::string misfit(const InputModel& model, const InputCells& cells) {
 }
 
 TestTable read_test_table(const InputModel& model, const std::filesystem::path& path) {
-    const Input all = as_record(model);
-    const std::vector<std::string> columns = columns_of(all, true);
+    const KnownColumns columns(model);
     std::vector<TableRow> rows;
-    for_each_row(path, [&](const TableRow& row) { rows.push_back(row); });
+    for_each_row(within(largest_listing, path), [&](const TableRow& row) { rows.push_back(row); });
 
     // What stands above the header is a title. Without a header, columns follow the signature.
     auto first = std::ranges::find_if(
         rows, [&](const TableRow& row) { return !read_header(row, columns).empty(); });
-    TestTable table{{{path, 0}, columns_of(all, false)}};
+    TestTable table{{{path, 0}, input_columns(model)}};
     if (first != rows.end()) table.header = *first;
     table.columns = first == rows.end() ? table.header.cells : read_header(*first, columns);
     first = first == rows.end() ? rows.begin() : first + 1;
@@ -263,16 +295,18 @@ TestTable read_test_table(const InputModel& model, const std::filesystem::path& 
         }
     }
 
+    RowReader reader{columns, table.columns};
     for (TableRow& row : std::span(first, rows.end())) {
         if (row.cells[0].starts_with('#') && row.cells.size() < table.columns.size()) continue;
-        const std::string problem =
-            misfit(model, table.tests.emplace_back(read_row(row, table.columns)));
+        const std::string problem = misfit(model, table.tests.emplace_back(reader.read(row)));
         if (!problem.empty()) {
             throw InputError(row.where, fmt::format("{}. The columns are {}", problem,
-                                                    fmt::join(columns, ", ")));
+                                                    fmt::join(columns.names, ", ")));
         }
         table.rows.push_back(std::move(row));
     }
+    reader.of_inputs.finish();
+    table.has_decimal_commas = reader.of_inputs.has_commas() || reader.of_others.has_commas();
     return table;
 }
 

@@ -36,6 +36,8 @@ struct TestTable {
     std::vector<std::string> columns;
     std::vector<TableRow> rows;
     std::vector<InputCells> tests;
+    /// In `rows`. The cells of `tests` have points.
+    bool has_decimal_commas = false;
 };
 
 /// Throws unless each test fits the model exactly.
@@ -47,6 +49,8 @@ inline std::vector<InputCells> read_tests(const InputModel& model,
 
 /// The names of all numbers and strings that a test can have, in the signature's order.
 std::vector<std::string> input_columns(const InputModel& model);
+
+InputCells with_decimal_commas(const InputModel& model, InputCells cells);
 
 /// A string as a cell, with \xNN for what a spreadsheet would change.
 std::string escape_bytes(std::string_view bytes);

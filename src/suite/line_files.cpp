@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/decimal_marks.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "suite/tsv.hpp"
@@ -112,38 +113,12 @@ void for_each_entry(const std::filesystem::path& path, const Visit& visit) {
     }
 }
 
-/// Reads amounts with a decimal point or comma. 1,250 is refused unless the file has another
-/// comma that cannot mark thousands.
-class Amounts {
-public:
-    double read(std::string_view token, const Location& where) {
-        std::string number(token);
-        if (const auto comma = number.find(','); comma != std::string::npos) {
-            number[comma] = '.';
-            if (token.size() != comma + 4 || comma > 3 || token[0] == '0') {
-                decimal_comma_ = true;
-            } else if (!doubt_) {
-                doubt_.emplace(where, fmt::format("'{}' could be {} or a thousand times that; "
-                                                  "write it without the comma",
-                                                  token, number));
-            }
-        }
-        const auto value = parse_real(number);
-        if (!value || *value < 0 || *value > 1e100) {
-            throw InputError(where, fmt::format("'{}' is not a number from 0 to 1e100",
-                                                token.substr(0, longest_quoted_token)));
-        }
-        return *value;
-    }
-
-    void finish() const {
-        if (doubt_ && !decimal_comma_) throw InputError(doubt_->first, doubt_->second);
-    }
-
-private:
-    bool decimal_comma_ = false;
-    std::optional<std::pair<Location, std::string>> doubt_;
-};
+double read_amount(std::string_view token, const Location& where, DecimalMarks& marks) {
+    const auto value = parse_real(marks.plain(token, where));
+    if (value && *value >= 0 && *value <= 1e100) return *value;
+    throw InputError(where, fmt::format("'{}' is not a number from 0 to 1e100",
+                                        token.substr(0, longest_quoted_token)));
+}
 
 std::string_view without_separators(std::string_view text) {
     text.remove_prefix(std::min(text.size(), text.find_first_not_of(id_separators)));
@@ -234,28 +209,28 @@ std::vector<UnitId> read_ids(const std::filesystem::path& path) {
 
 std::vector<double> read_costs(const std::filesystem::path& path) {
     std::vector<double> costs;
-    Amounts amounts;
+    DecimalMarks marks;
     for_each_entry(path, [&](std::string_view line, const Location& where) {
-        costs.push_back(amounts.read(without_separators(line), where));
+        costs.push_back(read_amount(without_separators(line), where, marks));
     });
-    amounts.finish();
+    marks.finish();
     return costs;
 }
 
 std::map<UnitId, double> read_unit_weights(const std::filesystem::path& path) {
     std::map<UnitId, double> weights;
-    Amounts amounts;
+    DecimalMarks marks;
     for_each_entry(path, [&](std::string_view line, const Location& where) {
         line = without_separators(line);
         const auto split = line.find_first_of(id_separators);
         if (split == line.npos) throw InputError(where, "expected an id and its weight");
         const UnitId id = parse_ids(line.substr(0, split), where).front();
-        const double weight = amounts.read(without_separators(line.substr(split)), where);
+        const double weight = read_amount(without_separators(line.substr(split)), where, marks);
         if (!weights.emplace(id, weight).second) {
             throw InputError(where, fmt::format("unit {} has a weight already", id));
         }
     });
-    amounts.finish();
+    marks.finish();
     return weights;
 }
 
