@@ -169,6 +169,9 @@ int run_program(const std::vector<std::string>& words) {
     } catch (const InputError& error) {
         log_line("error: {}", error.what());
         return exit_bad_input;
+    } catch (const std::bad_alloc&) {
+        log_line("error: out of memory");
+        return exit_error;
     } catch (const std::exception& error) {
         log_line("error: {}", error.what());
         return exit_error;

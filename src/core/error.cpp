@@ -10,6 +10,7 @@ namespace sbstlab {
 namespace {
 
 constexpr std::size_t longest_quoted_name = 80;
+constexpr std::size_t longest_message = 8000;
 
 /// Edit distance that ignores letter case.
 std::size_t spelling_distance(std::string_view from, std::string_view to) {
@@ -27,6 +28,18 @@ std::size_t spelling_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
+/// A message may quote a user's line, of any length. Both of its ends say what is wrong.
+std::string shortened(std::string text) {
+    const auto letter_at = [&](std::size_t at) {
+        while (at > 0 && (text[at] & 0xc0) == 0x80) --at;
+        return at;
+    };
+    if (text.size() <= longest_message) return text;
+    const std::size_t cut = letter_at(longest_message / 2);
+    const std::size_t resumed = std::max(cut, letter_at(text.size() - longest_message / 2));
+    return text.replace(cut, resumed - cut, " [...] ");
+}
+
 std::string located(const Location& where, const std::string& message) {
     if (where.file.empty()) return message;
     if (where.line == 0) return fmt::format("{}: {}", where.file, message);
@@ -36,7 +49,7 @@ std::string located(const Location& where, const std::string& message) {
 }  // namespace
 
 InputError::InputError(const Location& where, const std::string& message)
-    : std::runtime_error(located(where, message)), has_location_(!where.file.empty()) {}
+    : std::runtime_error(shortened(located(where, message))), has_location_(!where.file.empty()) {}
 
 std::string unknown_name(std::string_view what, std::string_view name,
                          const std::vector<std::string>& allowed) {

@@ -5,6 +5,7 @@
 
 #include "core/files.hpp"
 #include "core/process.hpp"
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 
 namespace sbstlab {
@@ -42,7 +43,7 @@ Builder::Builder(const Manifest& manifest, const Manifest::Code& code,
     basis_.setup = manifest.setup ? manifest.setup->text() : "";
     basis_.flags = code.cflags;
     for (const Value& source : code.sources.one_or_many()) {
-        manifest.file(source);
+        within(largest_listing, manifest.file(source));
         basis_.sources.push_back(source.text());
     }
     if (basis_.sources.empty()) code.sources.fail("name at least one C file");
@@ -101,7 +102,9 @@ Description Builder::instrument(InstrumentRequest request,
     if (result.exit_code != 0) {
         code_.sources.fail(fmt::format(
             "{} in {}:\n{}",
-            result.exit_code <= 2 ? "the C does not compile" : "the instrumenter failed",
+            result.exit_code <= 2
+                ? "the C does not compile"
+                : "the compiler crashed, as it does on code nested thousands of levels deep,",
             manifest_.folder.string(), result.output));
     }
     return parse_description(read_file(scratch / "description.json"));

@@ -14,6 +14,8 @@ namespace {
 using TypeKind = CType::Kind;
 
 constexpr std::size_t most_input_parts = 10'000;
+/// Enough for every part to have any alphabet.
+constexpr std::size_t most_listed_values = 256 * most_input_parts;
 
 /// How often a struct may be reached again through its own pointers.
 constexpr int deepest_self_reference = 3;
@@ -103,6 +105,7 @@ private:
         if (type.kind == TypeKind::integer || type.kind == TypeKind::real) {
             input.kind = Input::Kind::scalar;
             input.number = Scalar(type, options.domain(type, Domain::of(type)), model_.layout);
+            count_listed(input.number.domain());
         } else if (type.kind == TypeKind::record) {
             if (options.constant)
                 options.constant->fail("give each field of a struct its own constant");
@@ -116,6 +119,14 @@ private:
             read_elements(input, options, lengths, shared_length);
         }
         return input;
+    }
+
+    void count_listed(const Domain& domain) {
+        listed_ += domain.listed.size();
+        if (listed_ <= most_listed_values) return;
+        throw InputError(fallback_, fmt::format("inputs: their parts list more than {} values in "
+                                                "all; give a range",
+                                                most_listed_values));
     }
 
     long self_references(const CType& type) const {
@@ -203,6 +214,7 @@ private:
     Location fallback_;
     bool is_previous_;
     std::size_t parts_ = 0;
+    std::size_t listed_ = 0;
     std::vector<const CType*> open_records_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "suite/metrics.hpp"
@@ -96,7 +97,7 @@ Change SuiteSubject::read_change(const std::string& unit) const {
     if (!given.ids && !given.diff) {
         if (const auto path = pool_.find_unit_file(unit, "changed")) given.ids = read_ids(*path);
         if (const auto path = pool_.find_file("change.diff")) {
-            given.diff = parse_diff(read_text(*path), path->string());
+            given.diff = parse_diff(read_text(within(largest_listing, *path)), path->string());
         }
     }
     if (!given.ids && !given.diff) {

@@ -1,14 +1,18 @@
 #include "release/release.hpp"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <memory>
 
 #include "core/files.hpp"
 #include "core/process.hpp"
+#include "core/size_limit.hpp"
 #include "core/text.hpp"
 
 namespace sbstlab {
@@ -63,6 +67,26 @@ fs::path download(const Release& release, const fs::path& scratch, const Environ
     return file;
 }
 
+/// By the sizes that its entries state, before anything is written. Damage is left to tar.
+void check_unpacked_size(const fs::path& tarball, const Release& release) {
+    const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
+    archive_read_support_filter_all(reader.get());
+    archive_read_support_format_tar(reader.get());
+    if (archive_read_open_filename(reader.get(), tarball.c_str(), 1 << 16) != ARCHIVE_OK) return;
+    std::uintmax_t bytes = 0;
+    archive_entry* entry = nullptr;
+    for (std::size_t files = 1;; ++files) {
+        const int status = archive_read_next_header(reader.get(), &entry);
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) return;
+        bytes += archive_entry_size(entry);
+        check_size(bytes, largest_file_set, release.where, "unpacked, " + release.url + " is");
+        if (files > most_files_in_set) {
+            throw InputError(release.where, fmt::format("{} has more than {} files", release.url,
+                                                        most_files_in_set));
+        }
+    }
+}
+
 fs::path top_of(const fs::path& tree) {
     const std::vector<fs::path> top(fs::directory_iterator(tree), {});
     return top.size() == 1 && fs::is_directory(top[0]) ? top[0] : tree;
@@ -108,6 +132,7 @@ fs::path unpack_release(const Release& release, const Environment& environment) 
         const ScratchFolder scratch(tree.parent_path());
         auto tarball = find_tarball(release, tarball_folder(environment));
         if (!tarball) tarball = download(release, scratch.path(), environment);
+        check_unpacked_size(*tarball, release);
         const CommandResult result = run_command(
             {"tar", "--extract", "--force-local", "--no-same-owner", "--file", *tarball}, tree);
         if (result.exit_code != 0) {

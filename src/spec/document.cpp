@@ -12,6 +12,7 @@
 #include <set>
 #include <sstream>
 
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 
 namespace sbstlab {
@@ -45,7 +46,7 @@ public:
         if (boost::locale::conv::utf_to_utf<char>(text) != text || text.find('\0') != text.npos) {
             throw InputError(latest_, "this is not UTF-8 text; save the file as UTF-8");
         }
-        add({Value::scalar(latest_, name(), text)}, anchor);
+        add({.value = Value::scalar(latest_, name(), text), .bytes = text.size()}, anchor);
     }
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
         latest_ = at(mark);
@@ -70,6 +71,7 @@ private:
         Value value;
         std::size_t nodes = 1;
         std::size_t depth = 0;
+        std::size_t bytes = 0;
     };
     struct Collection {
         Location where;
@@ -78,6 +80,7 @@ private:
         bool is_map;
         std::size_t nodes = 1;
         std::size_t depth = 1;
+        std::size_t bytes = 0;
         std::vector<Value> items;
         std::vector<Value::Entry> entries;
         std::vector<Value> merged;
@@ -118,7 +121,7 @@ private:
         }
         add({done.is_map ? Value::map(done.where, done.name, std::move(done.entries))
                          : Value::list(done.where, done.name, std::move(done.items)),
-             done.nodes, done.depth},
+             done.nodes, done.depth, done.bytes},
             done.anchor);
     }
 
@@ -129,6 +132,7 @@ private:
         parent.nodes += node.nodes;
         parent.depth = std::max(parent.depth, node.depth + 1);
         check_limits(parent.nodes, parent.depth);
+        check_size(parent.bytes += node.bytes, most_document_bytes, latest_, "with aliases it is");
         if (!parent.is_map) return parent.items.push_back(node.value);
         if (!parent.key) {
             if (!node.value.is_scalar()) node.value.fail("a key must be plain text");
@@ -199,22 +203,24 @@ InputError syntax_error(const YAML::Exception& error, const std::string& text,
                                                 boost::locale::conv::utf_to_utf<char>(shown))};
 }
 
-void check_document_size(std::size_t bytes, const std::string& origin) {
-    if (bytes <= most_document_bytes) return;
-    throw InputError({origin}, fmt::format("larger than {} MB", most_document_bytes >> 20));
+/// The parser holds all of a bracketed list, at hundreds of bytes a sign, before it tells of any.
+void check_punctuation(const std::string& text, const std::string& origin) {
+    const std::size_t signs =
+        std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
+    if (signs <= most_document_nodes) return;
+    throw InputError({origin},
+                     fmt::format("more than {} commas and brackets", most_document_nodes));
 }
 
 }  // namespace
 
 Value read_document(const std::filesystem::path& path) {
-    std::error_code unreadable;
-    const auto size = std::filesystem::file_size(path, unreadable);
-    if (!unreadable) check_document_size(size, path);
-    return parse_document(read_text(path), path);
+    return parse_document(read_text(within(most_document_bytes, path)), path);
 }
 
 Value parse_document(const std::string& text, const std::string& origin, bool numbered) {
-    check_document_size(text.size(), origin);
+    check_size(text.size(), most_document_bytes, {origin});
+    check_punctuation(text, origin);
     // An unclosed quote swallows the rest of the text, unless it meets the end-of-document marker.
     std::istringstream stream(text + (text.ends_with('\n') ? "...\n" : "\n...\n"));
     TreeBuilder builder(origin, numbered);

@@ -18,6 +18,9 @@ namespace {
 
 constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
 constexpr double most_runs = 1e15;
+/// Unlike runs, these are held in memory.
+constexpr std::size_t most_blocks = 1'000'000;
+constexpr std::size_t most_swept_values = 3 * most_axis_points;
 /// Entries that share a label are searched this far for a setting that they also share.
 constexpr std::uint64_t settings_compared = 100'000;
 
@@ -85,6 +88,7 @@ public:
             for (const std::size_t subject : subjects) {
                 plan_.blocks.push_back({subject, plan_.outline.entries.size()});
             }
+            count_entry(entry, item);
             add_entry(std::move(entry));
         }
         experiment_.resolved = with_entry(experiment_.resolved, "methods",
@@ -137,6 +141,14 @@ private:
                             place_of(first.item), entry.name));
         }
         return known->second;
+    }
+
+    void count_entry(const MethodEntry& entry, const Value& item) {
+        if (plan_.blocks.size() > most_blocks)
+            item.fail(fmt::format("more than {} pairs of a subject and an entry", most_blocks));
+        for (const AxisPoints& axis : entry.sweep.axes) swept_values_ += point_count(axis);
+        if (swept_values_ > most_swept_values)
+            item.fail(fmt::format("more than {} values on all axes together", most_swept_values));
     }
 
     void add_entry(MethodEntry entry) {
@@ -231,6 +243,7 @@ private:
     const Environment& environment_;
     std::map<std::string, std::size_t> subject_named_;
     std::vector<Value> items_;
+    std::size_t swept_values_ = 0;
 };
 
 void read_limits(const Value& limits, Experiment& experiment) {

@@ -73,7 +73,7 @@ public:
 
     template <class Plain>
     Plain plain() {
-        Plain value;
+        Plain value{};
         take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
         return value;
     }
@@ -88,7 +88,9 @@ public:
     }
     template <class Item>
     void get(std::vector<Item>& items) {
-        items.resize(count());
+        const std::size_t size = count();
+        require(size);
+        items.resize(size);
         if constexpr (std::is_arithmetic_v<Item>) {
             const std::string_view bytes = take(items.size() * sizeof(Item));
             if (!items.empty()) std::memcpy(items.data(), bytes.data(), bytes.size());
@@ -98,8 +100,11 @@ public:
     }
 
 private:
+    void require(std::size_t size) const {
+        if (size > rest_.size()) throw InputError("a journal record is cut short");
+    }
     std::string_view take(std::size_t size) {
-        if (size > rest_.size()) throw std::runtime_error("a journal record is cut short");
+        require(size);
         const std::string_view taken = rest_.substr(0, size);
         rest_.remove_prefix(size);
         return taken;

@@ -109,9 +109,8 @@ SharedPlan store_plan(const Plan& plan) {
     return stored;
 }
 
-SharedPlan parse_plan(std::string text, const std::string& origin) {
-    const Json json = Json::parse(text, nullptr, false);
-    if (!json.is_object()) throw InputError({origin}, "the stored plan is damaged");
+SharedPlan parse_plan(std::string text, const std::string& origin) try {
+    const Json json = Json::parse(text);
     if (const int version = json.at("format_version"); version > format_version) {
         throw InputError({origin}, fmt::format("has format {}; this sbstlab reads formats up to {}",
                                                version, format_version));
@@ -119,6 +118,8 @@ SharedPlan parse_plan(std::string text, const std::string& origin) {
     std::string key = plan_key(text);
     return std::make_shared<StoredPlan>(
         StoredPlan{json.get<Plan>(), std::move(text), std::move(key)});
+} catch (const Json::exception&) {
+    throw InputError({origin}, "the stored plan is damaged");
 }
 
 }  // namespace sbstlab

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <utility>
 
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 
 namespace sbstlab::suites {
@@ -118,13 +119,19 @@ private:
                 fail("this line does not fit the hunk that the last @@ line announces");
             }
             if (mark != ' ') {
-                if (!in_edit) edits.push_back({line, {}, {}, std::string(above)});
+                if (!in_edit) edits.push_back({line, {}, {}, copy_of_context(above)});
                 (mark == '-' ? edits.back().removed : edits.back().added).emplace_back(code);
             }
             in_edit = mark != ' ';
             if (mark != '+') ++line;
             if (mark != '+' && !trimmed(code).empty()) above = code;
         }
+    }
+
+    /// Edits with only blank lines between them each hold the same line.
+    std::string copy_of_context(std::string_view line) {
+        check_size(copied_ += line.size(), largest_listing, {name_}, "the context of its edits is");
+        return std::string(line);
     }
 
     [[noreturn]] void fail(const std::string& message) const {
@@ -134,6 +141,7 @@ private:
     std::vector<std::string_view> lines_;
     const std::string& name_;
     std::size_t next_ = 0;
+    std::size_t copied_ = 0;
     std::vector<FileDiff> files_;
     bool in_git_header_ = false;
 };

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <sstream>
 
 #include "cli/command.hpp"
 #include "core/files.hpp"
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 #include "regression/method.hpp"
 #include "spec/subject_entry.hpp"
@@ -22,14 +22,18 @@ using namespace cli;
 constexpr std::size_t most_reasons_shown = 10;
 
 std::vector<FileDiff> read_given_diff(const std::string& path) {
-    if (std::filesystem::is_regular_file(path) && path != "-")
-        return parse_diff(read_text(path), path);
-    std::ifstream pipe(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-    if (!pipe || std::filesystem::is_directory(path))
-        throw InputError({path}, "cannot read the file");
-    std::ostringstream bytes;
-    bytes << pipe.rdbuf();
-    return parse_diff(decode_text(std::move(bytes).str()), path == "-" ? "standard input" : path);
+    const std::string name = path == "-" ? "standard input" : path;
+    // It may be a pipe, whose size shows only as it is read.
+    std::ifstream file(within(largest_listing, path == "-" ? "/dev/stdin" : path),
+                       std::ios::binary);
+    if (!file || std::filesystem::is_directory(path))
+        throw InputError({name}, "cannot read the file");
+    std::string bytes;
+    for (std::array<char, 1 << 16> block{}; file.read(block.data(), block.size()).gcount() > 0;) {
+        check_size(bytes.size() + file.gcount(), largest_listing, {name});
+        bytes.append(block.data(), file.gcount());
+    }
+    return parse_diff(decode_text(std::move(bytes)), name);
 }
 
 GivenChange given_change(const Arguments& arguments) {

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
-#include "core/files.hpp"
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "program/whole/shell_words.hpp"
@@ -123,12 +124,11 @@ private:
         }
     }
 
-    std::string read_beside(const std::string& name) const {
-        const auto path = std::filesystem::path(where_.file).parent_path() / name;
-        if (!std::filesystem::is_regular_file(path)) fail("there is no file " + path.string());
-        return read_file(path);
+    std::string read_beside(const std::string& name) {
+        return named_.read(std::filesystem::path(where_.file).parent_path() / name, where_);
     }
 
+    NamedFiles named_;
     Location where_;
     std::set<std::string> entries_;
     std::string* content_ = nullptr;
@@ -162,14 +162,14 @@ std::string write_content(const std::string& entry, std::string_view content) {
 
 bool is_inner_path(const std::string& path) {
     const std::string enclosed = "/" + path + "/";
-    return path.find('\0') == std::string::npos &&
-           std::ranges::none_of(std::array{"//", "/./", "/../"}, [&](const char* part) {
-               return enclosed.find(part) != std::string::npos;
-           });
+    return path.size() < PATH_MAX && path.find('\0') == std::string::npos &&
+           std::ranges::none_of(
+               std::array{"//", "/./", "/../"},
+               [&](const char* part) { return enclosed.find(part) != std::string::npos; });
 }
 
 std::vector<ProgramTest> read_program_tests(const std::filesystem::path& path) {
-    const std::string text = read_text(path);
+    const std::string text = read_text(within(largest_listing, path));
     TestFileReader reader(path);
     for (const std::string_view line : split_lines(text)) reader.read(line);
     return std::move(reader.tests);

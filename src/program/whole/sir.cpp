@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/files.hpp"
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 #include "program/manifest.hpp"
 #include "program/whole/shell_words.hpp"
@@ -40,23 +40,18 @@ std::string as_command_line(std::string_view line) {
     return field("-P[") + (input.empty() ? "" : " < " + input);
 }
 
-ProgramTest read_universe_line(std::string_view line, const Location& where,
-                               const fs::path& inputs) {
+ProgramTest read_universe_line(std::string_view line, const Location& where, const fs::path& inputs,
+                               NamedFiles& named) {
     ShellWords split = split_shell_words(as_command_line(line), where);
     ProgramTest test{.arguments = std::move(split.words), .where = where, .last_line = where.line};
     for (std::string& word : test.arguments) {
         const std::string name = without_inputs_folder(word);
         std::error_code no_such_name;
         if (is_inner_path(name) && fs::is_regular_file(inputs / name, no_such_name))
-            test.files[name] = read_file(inputs / name);
+            test.files[name] = named.read(inputs / name, where);
         word = name;
     }
-    if (split.input) {
-        const fs::path file = inputs / without_inputs_folder(*split.input);
-        if (!fs::is_regular_file(file))
-            throw InputError(where, "there is no file " + file.string());
-        test.input = read_file(file);
-    }
+    if (split.input) test.input = named.read(inputs / without_inputs_folder(*split.input), where);
     return test;
 }
 
@@ -79,13 +74,14 @@ std::vector<fs::path> sir_version_folders(const fs::path& folder) {
 }  // namespace
 
 std::vector<ProgramTest> read_universe(const fs::path& path, const fs::path& inputs) {
-    const std::string text = read_text(path);
+    const std::string text = read_text(within(largest_listing, path));
+    NamedFiles named;
     std::vector<ProgramTest> tests;
     Location where{path.string()};
     for (const std::string_view line : split_lines(text)) {
         ++where.line;
         if (trimmed(line).empty()) continue;
-        tests.push_back(read_universe_line(trimmed(line), where, inputs));
+        tests.push_back(read_universe_line(trimmed(line), where, inputs, named));
         tests.back().name = fmt::format("t{}", tests.size());
     }
     return tests;

@@ -6,6 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/process.hpp"
+#include "core/size_limit.hpp"
 #include "program/manifest.hpp"
 #include "program/whole/compiler_calls.hpp"
 
@@ -14,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_source_files = 200'000;
-constexpr std::uintmax_t most_source_bytes = std::uintmax_t{2} << 30;
 const auto long_ago =
     std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::seconds(2)));
 
@@ -81,11 +80,11 @@ void SourceTree::list(const fs::path& folder) {
         }
         files_[entry->path().lexically_relative(folder)] = entry->path();
         if (entry->is_regular_file()) bytes_ += entry->file_size();
-        if (files_.size() > most_source_files || bytes_ > most_source_bytes) {
+        if (files_.size() > most_files_in_set || bytes_ > largest_file_set) {
             throw InputError(code_.where,
                              fmt::format("{} holds more than {} files or 2 GB; name the "
                                          "sources' own `folder`",
-                                         folder.string(), most_source_files));
+                                         folder.string(), most_files_in_set));
         }
     }
 }

@@ -95,6 +95,8 @@ void read_coverage_database(const std::filesystem::path& path, SourceCoverage& c
         [&](sqlite3_stmt* row) {
             contexts.enter(row);
             const std::string_view bits = bytes_at(row, 2);
+            if (8 * bits.size() > 1'000'000)
+                throw InputError({path.string()}, "a source file has more than a million lines");
             for (std::int64_t line = 1; line < 8 * std::ssize(bits); ++line) {
                 if ((bits[line / 8] >> line % 8 & 1) != 0) contexts.add_line(line);
             }

@@ -5,29 +5,45 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 #include "suite/import/reading.hpp"
 
 namespace sbstlab::suites {
 namespace {
 
-constexpr std::size_t largest_gcov_report = std::size_t{1} << 30;
+constexpr int deepest_json = 64;
 
 /// zlib passes on a file that is not compressed as it is.
 std::string read_unzipped(const std::filesystem::path& path) {
     const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
     if (!file) throw InputError({path.string()}, "cannot read the file");
-    std::string text;
+    // Measured first, so that what is too large takes no memory.
+    std::size_t size = 0;
     std::array<char, 1 << 16> block{};
-    for (int size = 0; (size = gzread(file.get(), block.data(), block.size())) > 0;) {
-        text.append(block.data(), size);
-        if (text.size() > largest_gcov_report)
-            throw InputError({path.string()}, "a report may have at most 1 GiB");
-    }
+    for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;)
+        check_size(size += count, largest_report, {path.string()}, "unpacked, it is");
     int error = Z_OK;
     gzerror(file.get(), &error);
-    if (error != Z_OK) throw InputError({path.string()}, "the compressed data is damaged");
+    std::string text(size, '\0');
+    if (error != Z_OK || gzrewind(file.get()) != 0 ||
+        gzread(file.get(), text.data(), size) != std::ssize(text)) {
+        throw InputError({path.string()}, "the compressed data is damaged");
+    }
     return text;
+}
+
+/// The library has no limit, and takes 50 bytes for each level.
+void check_nesting(std::string_view json, const std::filesystem::path& path) {
+    int depth = 0;
+    bool is_quoted = false;
+    for (std::size_t i = 0; i < json.size(); i += json[i] == '\\' ? 2 : 1) {
+        is_quoted ^= json[i] == '"';
+        if (!is_quoted && (json[i] == ']' || json[i] == '}')) --depth;
+        if (!is_quoted && (json[i] == '[' || json[i] == '{') && ++depth > deepest_json)
+            throw InputError({path.string()},
+                             fmt::format("nested deeper than {} levels", depth - 1));
+    }
 }
 
 /// The library would convert a real of any size.
@@ -65,6 +81,7 @@ std::string gcov_test_name(const FoundFile& file, const std::filesystem::path& d
 
 void read_gcov_file(const FoundFile& file, SourceCoverage& coverage) {
     std::istringstream text(decode_text(read_unzipped(file.path)));
+    check_nesting(text.view(), file.path);
     // With --stdout, gcov writes one document for each object file.
     while (!(text >> std::ws).eof()) {
         nlohmann::json report;

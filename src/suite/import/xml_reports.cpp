@@ -5,6 +5,7 @@
 #include <cctype>
 #include <pugixml.hpp>
 
+#include "core/size_limit.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "suite/import/reading.hpp"
@@ -15,7 +16,7 @@ namespace {
 class XmlReport {
 public:
     XmlReport(const std::filesystem::path& path, std::initializer_list<std::string_view> roots)
-        : path_(path), text_(read_text(path)) {
+        : path_(path), text_(read_text(within(largest_report, path))) {
         const auto result = document_.load_buffer(text_.data(), text_.size());
         if (!result) throw InputError(at(result.offset), result.description());
         if (std::ranges::find(roots, root().name()) == roots.end()) {
