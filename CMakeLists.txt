@@ -4,6 +4,7 @@ project(sbstlab VERSION 0.1.0 LANGUAGES C CXX)
 option(SBSTLAB_TESTS "Build the tests" OFF)
 option(SBSTLAB_BENCH "Build the benchmarks and their peers" OFF)
 option(SBSTLAB_WERROR "Treat warnings as errors" OFF)
+option(SBSTLAB_FUZZ "Build for libFuzzer, with Clang; see .ci/fuzz" OFF)
 set(SBSTLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/settings.cmake)

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "../damage.hpp"
+#include "core/random.hpp"
 #include "core/text.hpp"
 #include "spec/design.hpp"
 #include "spec/document.hpp"
@@ -129,20 +129,6 @@ TEST(Design, SobolComesInSaltellisBlocks) {
     }
     EXPECT_EQ(strata_hit(of_b, 64), 64);
     EXPECT_EQ(squares_of_a.size(), 64);
-}
-
-TEST(Sweep, ADamagedOneIsTakenOrRefused) {
-    const std::string sound =
-        "x: &r [0.5, {from: 1, to: 100, count: 3, scale: log}]\nn: {from: 1, to: 9, step: 2}\n"
-        "y: *r\nw: {simplex: 0.25, a: [0, 0.5]}\nbase: &b {kind: 'sobol'}\n"
-        "design:\n  <<: *b\n  points: 4\n  vary: {x: {from: 0, to: 1}, w: simplex}\n";
-    expect_survives_damage(sound, [](const std::string& text) {
-        const Value document = parse_document(text, "a.yaml");
-        const std::vector parameters{real_x, real_y, whole_n, mixture};
-        for (const Parameter& parameter : parameters)
-            read_sweep(parameter, document.at(parameter.name));
-        read_design(parameters, document.at("design"));
-    });
 }
 
 TEST(CodeDigest, CoversTheMethodAndItsLayersOnly) {
