@@ -85,6 +85,8 @@ void Handle::close() { checked(H5Idec_ref(std::exchange(id_, -1))); }
 
 Handle create_file(const std::filesystem::path& path) {
     const Handle access = file_access();
+    // Earlier layouts have no checksums, and a damaged bit in them can crash the library.
+    checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
     return Handle(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
 }
 

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "core/files.hpp"
 #include "parsers.hpp"
 
@@ -30,6 +32,34 @@ TEST_P(Damage, IsTakenOrRefused) {
 
 INSTANTIATE_TEST_SUITE_P(Parsers, Damage, testing::ValuesIn(all_parsers()),
                          [](const auto& test) { return test.param.name; });
+
+Parser parser_named(const std::string& name) {
+    static const std::vector<Parser> parsers = all_parsers();
+    return *std::ranges::find(parsers, name, &Parser::name);
+}
+
+TEST(Refusal, OfWhatFuzzingFound) {
+    const ScratchFolder scratch;
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"stored_plan", R"({"format_version": 1, "size": []})"},
+        // Four billion metrics.
+        {"journal_record", std::string(16, ' ') + "R" + std::string(20, '\0') + "\xff\xff\xff\xff"},
+        {"universe", "a $'b\\0c'"}};
+    for (const auto& [name, bytes] : cases)
+        EXPECT_THROW(parser_named(name).read(bytes, scratch.path()), InputError) << name;
+}
+
+TEST(Refusal, OfResultsWithAFlippedBitInAHeader) {
+    const ScratchFolder scratch;
+    const Parser parser = parser_named("results");
+    const std::size_t root = parser.seeds[0].find("OHDR");
+    ASSERT_NE(root, std::string::npos);
+    for (std::size_t at = root; at < root + 64; ++at) {
+        std::string bytes = parser.seeds[0];
+        bytes[at] ^= 1;
+        EXPECT_THROW(parser.read(bytes, scratch.path()), InputError) << at;
+    }
+}
 
 }  // namespace
 }  // namespace sbstlab::fuzz

@@ -80,9 +80,7 @@ private:
     }
 
     void read_arguments(ShellWords split) {
-        for (const std::string& word : split.words) {
-            if (word.find('\0') != std::string::npos) fail("an argument cannot hold a zero byte");
-        }
+        check_arguments(split.words, where_);
         tests.back().arguments = std::move(split.words);
         if (!split.input) return;
         note_once("stdin");

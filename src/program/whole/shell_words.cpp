@@ -99,6 +99,13 @@ ShellWords split_shell_words(std::string_view line, const Location& where) {
     return split;
 }
 
+void check_arguments(const std::vector<std::string>& words, const Location& where) {
+    for (const std::string& word : words) {
+        if (word.find('\0') != word.npos)
+            throw InputError(where, "an argument cannot hold a zero byte");
+    }
+}
+
 std::string quote_shell_word(std::string_view word) {
     const auto is_printable = [](char byte) { return byte >= ' ' && byte <= '~'; };
     const auto is_plain = [&](char byte) {

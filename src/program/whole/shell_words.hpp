@@ -19,6 +19,9 @@ struct ShellWords {
 /// a shell could do, such as a pipe, is an error.
 ShellWords split_shell_words(std::string_view line, const Location& where);
 
+/// Throws unless a program can get these words.
+void check_arguments(const std::vector<std::string>& words, const Location& where);
+
 /// The word in printable ASCII, such that Bash and split_shell_words read it back.
 std::string quote_shell_word(std::string_view word);
 

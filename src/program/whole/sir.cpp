@@ -43,6 +43,7 @@ std::string as_command_line(std::string_view line) {
 ProgramTest read_universe_line(std::string_view line, const Location& where, const fs::path& inputs,
                                NamedFiles& named) {
     ShellWords split = split_shell_words(as_command_line(line), where);
+    check_arguments(split.words, where);
     ProgramTest test{.arguments = std::move(split.words), .where = where, .last_line = where.line};
     for (std::string& word : test.arguments) {
         const std::string name = without_inputs_folder(word);
