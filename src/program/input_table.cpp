@@ -39,7 +39,7 @@ struct KnownColumns {
             names.push_back(name);
             by_heading[name] = name;
             by_heading.try_emplace(lower_case(name), name);
-            if (!input.is_text) of_numbers.insert(name);
+            if (input.type->kind == CType::Kind::real) of_reals.insert(name);
         });
     }
 
@@ -52,7 +52,7 @@ struct KnownColumns {
 
     std::vector<std::string> names;
     std::map<std::string, std::string> by_heading;
-    std::set<std::string> of_numbers;
+    std::set<std::string> of_reals;
 };
 
 constexpr const char* number_heading = "test #";
@@ -186,8 +186,8 @@ struct RowReader {
             if (header[i].empty()) {
                 of_others.plain(cell, row.where);
             } else {
-                const bool is_number = known.of_numbers.contains(header[i]);
-                cells[header[i]] = is_number ? of_inputs.plain(cell, row.where) : cell;
+                const bool is_real = known.of_reals.contains(header[i]);
+                cells[header[i]] = is_real ? of_inputs.plain(cell, row.where) : cell;
             }
         }
         return cells;

@@ -66,6 +66,11 @@ std::optional<Number> Domain::parse(std::string_view text, const CType& type) {
         found != type.enumerators.end()) {
         return found->second;
     }
+    const auto is_meant = [&](const auto& named) {
+        return lower_case(named.first) == lower_case(text);
+    };
+    if (std::ranges::count_if(type.enumerators, is_meant) == 1)
+        return std::ranges::find_if(type.enumerators, is_meant)->second;
     if (type.bits == 1 && lower_case(text) == "true") return 1;
     if (type.bits == 1 && lower_case(text) == "false") return 0;
     if (text.size() == 3 && text.starts_with('\'') && text.ends_with('\'')) return text[1];

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "core/files.hpp"
 #include "core/process.hpp"
 #include "core/size_limit.hpp"
+#include "core/table.hpp"
 #include "program/manifest.hpp"
 #include "program/whole/compiler_calls.hpp"
 
@@ -38,15 +40,42 @@ void apply_edit(const ProgramCode::Edit& edit, const fs::path& folder) {
     if (!fs::is_regular_file(folder / edit.file))
         throw InputError(edit.where, "the sources have no file " + edit.file);
     std::string text = read_file(folder / edit.file);
-    const std::size_t at = text.find(edit.find);
-    if (at == std::string::npos || text.find(edit.find, at + 1) != std::string::npos) {
+    const bool needs_returns = text.find(edit.find) == text.npos && text.find("\r\n") != text.npos;
+    const auto as_saved = [&](const std::string& typed) {
+        return needs_returns ? boost::replace_all_copy(typed, "\n", "\r\n") : typed;
+    };
+    const std::string find = as_saved(edit.find);
+    const std::size_t at = text.find(find);
+    if (at == std::string::npos || text.find(find, at + 1) != std::string::npos) {
         throw InputError(
             edit.where, fmt::format("'{}' must stand once in {}, but stands {}", edit.find,
                                     edit.file, at == std::string::npos ? "nowhere" : "more often"));
     }
-    const fs::perms permissions = fs::status(folder / edit.file).permissions();
-    write_file(folder / edit.file, text.replace(at, edit.find.size(), edit.replace));
-    fs::permissions(folder / edit.file, permissions);
+    write_file(folder / edit.file, text.replace(at, find.size(), as_saved(edit.replace)));
+}
+
+/// One that does not apply as it is saved gets plain text and line ends, and so do its files.
+void apply_patch(const fs::path& patch, const fs::path& folder) {
+    const auto run = [&](const fs::path& file, const char* option) {
+        return run_command({"patch", "--strip=1", "--force", option, "--input", file}, folder);
+    };
+    const ScratchFolder scratch;
+    fs::path input = patch;
+    if (run(patch, "--dry-run").exit_code != 0) {
+        const std::string text = read_text(within(largest_listing, patch));
+        write_file(input = scratch.path() / "patch", text);
+        for (std::string_view line : split_lines(text)) {
+            line = line.substr(0, line.find('\t'));
+            const std::string name(line.substr(line.find('/') + 1));
+            // A link may lead out of the tree.
+            if (line.starts_with("+++ ") && is_inner_path(name) && is_regular_file(folder / name) &&
+                canonical(folder / name) == canonical(folder) / name)
+                write_file(folder / name, read_text(folder / name));
+        }
+    }
+    const CommandResult result = run(input, "--forward");
+    if (result.exit_code != 0)
+        throw InputError({patch.string()}, "the patch does not apply:\n" + result.output);
 }
 
 }  // namespace
@@ -112,12 +141,7 @@ void SourceTree::lay_out(const fs::path& folder) const {
         // A link may lead out of the tree, where the build must change nothing.
         copy_with_time(fs::is_regular_file(path) ? fs::canonical(path) : path, folder / name);
     }
-    for (const fs::path& patch : code_.patches) {
-        const CommandResult result =
-            run_command({"patch", "--strip=1", "--force", "--input", patch}, folder);
-        if (result.exit_code != 0)
-            throw InputError({patch.string()}, "the patch does not apply:\n" + result.output);
-    }
+    for (const fs::path& patch : code_.patches) apply_patch(patch, folder);
     for (const ProgramCode::Edit& edit : code_.edits) apply_edit(edit, folder);
 }
 
