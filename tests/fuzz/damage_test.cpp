@@ -14,7 +14,7 @@ class Damage : public testing::TestWithParam<Parser> {};
 
 TEST_P(Damage, IsTakenOrRefused) {
     const ScratchFolder scratch;
-    Random random(1);
+    Random random(GTEST_FLAG_GET(random_seed));
     for (const std::string& seed : GetParam().seeds) {
         GetParam().read(seed, scratch.path());
         for (int round = 0; round < rounds_per_seed; ++round) {

@@ -87,6 +87,7 @@ struct blocked_range {
         : first(first), last(last), grain(grain) {}
     Index begin() const { return first; }
     Index end() const { return last; }
+    std::size_t size() const { return last - first; }
 
     Index first, last;
     std::size_t grain;
