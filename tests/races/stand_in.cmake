@@ -6,3 +6,6 @@ foreach(header ${headers})
          CONTENT "#include \"${CMAKE_CURRENT_LIST_DIR}/tbb.hpp\"\n")
 endforeach()
 include_directories(BEFORE ${PROJECT_BINARY_DIR}/stand-in)
+
+# The code that picks a function's clone would run before the sanitizer has started.
+add_compile_options("-Dtarget_clones(...)=hot")
