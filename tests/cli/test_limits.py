@@ -68,7 +68,7 @@ DOUBLING = "- &a0 [x]\n" + "".join(f"- &a{i + 1} [*a{i}, *a{i}]\n" for i in rang
 AXIS = "{method: ga, label: l#, mutation_rate: {from: 0, to: 1, count: 1000000}},"
 HUNK = "--- a\n+++ a\n@@ -1,4000000000 +1,4000000000 @@\n"
 
-# By what the refusal says. A number stands for a file of that many zero bytes.
+# By what the refusal says. A number stands for a sparse file of that size.
 PAST = {
     "a.yaml: it is larger than 16 MB": lambda: ({"a.yaml": 17 * MB}, ["plan", "a.yaml"]),
     "a.yaml:3: nested deeper than 64": lambda: spec("a: " + "[" * MANY),
@@ -149,7 +149,8 @@ def run_capped(sbstlab, case, expect):
     for name, content in files.items():
         with open(sbstlab.folder / name, "wb") as file:
             if isinstance(content, int):
-                os.truncate(file.fileno(), content)
+                file.write(b"1\n" * 100)
+                file.truncate(content)
             else:
                 file.write(content.encode() if isinstance(content, str) else content)
     if "SBSTLAB_SANITIZE:STRING=\n" in (BUILD / "CMakeCache.txt").read_text():
