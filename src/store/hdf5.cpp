@@ -113,7 +113,9 @@ std::vector<std::string> member_names(const Handle& group) {
         static_cast<std::vector<std::string>*>(found)->emplace_back(name);
         return 0;
     };
-    checked(H5Literate(group.id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+    // HDF5's own sorting crashes when a checksum fails.
+    checked(H5Literate(group.id(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names));
+    std::ranges::sort(names);
     return names;
 }
 

@@ -34,7 +34,9 @@ public:
         }
         const Handle group = hdf5::create_group(file, "provenance");
         for (const auto& [name, cells] : columns) {
-            ColumnWriter column(group, name, {ColumnKind::text});
+            // Only text of fixed length has a checksum, and every command reads this.
+            const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+            ColumnWriter column(group, name, {ColumnKind::fixed_text, width});
             column.append(cells);
             column.finish();
         }

@@ -49,15 +49,18 @@ TEST(Refusal, OfWhatFuzzingFound) {
         EXPECT_THROW(parser_named(name).read(bytes, scratch.path()), InputError) << name;
 }
 
-TEST(Refusal, OfResultsWithAFlippedBitInAHeader) {
+TEST(Refusal, OfResultsWithAFlippedBitInTheirStructure) {
     const ScratchFolder scratch;
     const Parser parser = parser_named("results");
-    const std::size_t root = parser.seeds[0].find("OHDR");
-    ASSERT_NE(root, std::string::npos);
-    for (std::size_t at = root; at < root + 64; ++at) {
-        std::string bytes = parser.seeds[0];
-        bytes[at] ^= 1;
-        EXPECT_THROW(parser.read(bytes, scratch.path()), InputError) << at;
+    const std::string& sound = parser.seeds[0];
+    // The root's header, and the names of the provenance.
+    for (const std::size_t start : {sound.find("OHDR"), sound.find("\x04host")}) {
+        ASSERT_NE(start, std::string::npos);
+        for (std::size_t at = start; at < start + 16; ++at) {
+            std::string bytes = sound;
+            bytes[at] ^= 1;
+            EXPECT_THROW(parser.read(bytes, scratch.path()), InputError) << at;
+        }
     }
 }
 

@@ -79,7 +79,10 @@ std::string run_record(std::uint64_t index) {
 
 std::string process_record() {
     std::string bytes;
-    frame::append_process(bytes, 1, {{"host", "here"}, {"pid", "1"}});
+    // HDF5 stores a group of more than eight in another way.
+    Provenance process{{"host", "here"}, {"pid", "1"}};
+    for (char key = 'a'; key < 'i'; ++key) process[{key}] = "x";
+    frame::append_process(bytes, 1, process);
     return bytes;
 }
 
