@@ -273,3 +273,6 @@ void ColumnReader::load(Page& page, std::size_t number) const {
 }
 
 }  // namespace sbstlab::hdf5
+
+/// For LeakSanitizer: HDF5 leaks when it refuses a damaged file.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libhdf5"; }  // NOLINT

@@ -80,10 +80,6 @@ PAST = {
         "methods: {method: ga, mutation_rate: {from: 0, to: 1, step: 1e-9}}"
     ),
     "over 1e+15 runs": lambda: spec("seeds: 1e15\nmethods: [ga, random]"),
-    "pairs of a subject and an entry": lambda: spec(
-        f"methods: [{each('{method: random, label: l#},', 1001)}]",
-        each("{path: sphere, name: s#},", 1000),
-    ),
     "a.c: it is larger than 256 MB": lambda: function(GB),
     "bracket nesting level exceeded": lambda: function("int a = " + "(" * MANY),
     "nested thousands of levels": lambda: function("int f(int a) { return a" + "&&a" * MANY + ";}"),
@@ -116,6 +112,10 @@ PAST = {
 }
 # These take a second to count up to their limit.
 FAR_PAST = {
+    "pairs of a subject and an entry": lambda: spec(
+        f"methods: [{each('{method: random, label: l#},', 1001)}]",
+        each("{path: sphere, name: s#},", 1000),
+    ),
     "on all axes together": lambda: spec(f"methods: [{each(AXIS, 200)}]"),
     "list more than 2560000 values": lambda: function(
         more=f"inputs: {{a: {{length: 9000, values: [{each('#,', 20_000)}]}}}}"
