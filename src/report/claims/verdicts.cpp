@@ -126,7 +126,10 @@ private:
                             alpha_);
         check.detectable_amount = stats::detectable_shift(check.amount, alpha_);
         if (check.capped && !claim_.at_cap) check.remark = capped_remark;
-        if (std::isnan(check.amount.low)) check.remark = "too few runs for an interval";
+        if (std::isnan(check.amount.low)) {
+            check.remark = claim_.relative ? "too few runs for an interval, or a share of zero"
+                                           : "too few runs for an interval";
+        }
         if (!check.capped || finished || sides.size() == 1) return true;
         check.remark = "no run within the cap";
         return false;
