@@ -35,7 +35,8 @@ public:
         const Handle group = hdf5::create_group(file, "provenance");
         for (const auto& [name, cells] : columns) {
             // Only text of fixed length has a checksum, and every command reads this.
-            const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+            std::size_t width = 0;
+            for (const std::string& cell : cells) width = std::max(width, cell.size());
             ColumnWriter column(group, name, {ColumnKind::fixed_text, width});
             column.append(cells);
             column.finish();
