@@ -61,7 +61,8 @@ const SharedPlan& small_plan() {
     static const SharedPlan plan = [] {
         Plan plan;
         plan.outline = {{{"value"}}, {{"subject"}}, {{"method", "label"}}};
-        plan.details = {{"rows", {{"n", DetailTable::Type::real}, {"s", DetailTable::Type::text}}}};
+        // No text: HDF5 has no checksum for it, and trusts a damaged length.
+        plan.details = {{"rows", {{"n", DetailTable::Type::real}}}};
         plan.seeds = {1, 3};
         plan.blocks = {{}};
         plan.size = 3;
@@ -70,10 +71,9 @@ const SharedPlan& small_plan() {
     return plan;
 }
 
-std::string run_record(std::uint64_t index) {
+std::string run_record(std::uint64_t index, const DetailColumn& detail = std::vector{1.0, 2.0}) {
     std::string bytes;
-    const std::vector<std::string> texts{"a", "bc"};
-    frame::append_run(bytes, index, {"ok", {0.5}, {{std::vector{1.0, 2.0}, texts}}}, 1);
+    frame::append_run(bytes, index, {"ok", {0.5}, {{detail}}}, 1);
     return bytes;
 }
 
@@ -156,7 +156,9 @@ std::vector<Parser> engine_parsers() {
              {store_plan(plan_of(parse_document(sweeping_spec, "spec")))->json},
              [](const std::string& json, const Path&) { parse_plan(json, "plan"); }},
             {"journal", {whole_journal()}, read_journal},
-            {"journal_record", {process_record(), run_record(1)}, read_record},
+            {"journal_record",
+             {process_record(), run_record(1), run_record(1, std::vector<std::string>{"a", "bc"})},
+             read_record},
             {"results", {results_file()}, read_results}};
 }
 
