@@ -93,6 +93,13 @@ cycle::SearchPlan search_plan(const Arguments& arguments, const cycle::Testbed& 
     return plan;
 }
 
+bool has_previous_version(const Arguments& arguments) {
+    const std::filesystem::path folder = function_operand(arguments).folder;
+    return subject_kind(folder, environment()) == SubjectKind::program
+               ? read_program_manifest(folder, environment()).previous.has_value()
+               : read_manifest(folder, environment()).previous.has_value();
+}
+
 std::unique_ptr<cycle::Testbed> open_testbed(const Arguments& arguments,
                                              const std::filesystem::path& made_tests) {
     const std::filesystem::path folder = function_operand(arguments).folder;

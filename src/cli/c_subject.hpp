@@ -14,6 +14,8 @@ Option tests_option();
 std::vector<Option> search_options();
 cycle::SearchPlan search_plan(const Arguments& arguments, const cycle::Testbed& bed);
 
+bool has_previous_version(const Arguments& arguments);
+
 /// The subject that the first operand names. A function subject without tests gets some, generated
 /// for its oldest version, if `made_tests` says where to put them.
 std::unique_ptr<cycle::Testbed> open_testbed(const Arguments& arguments,

@@ -27,7 +27,6 @@ public:
     }
 
     bool is_function() const override { return true; }
-    bool has_previous() const override { return manifest_.previous.has_value(); }
     const Version& version(Age age) const override { return *versions_.at(static_cast<int>(age)); }
 
     std::vector<Genome> old_tests(Age age) const override {
@@ -89,7 +88,7 @@ public:
         measure::Measured subject{.current = program_code(Age::current),
                                   .surroundings = measure::harness_surroundings(manifest_),
                                   .folder = canonical(manifest_.folder)};
-        if (has_previous()) subject.previous = program_code(Age::previous);
+        if (manifest_.previous) subject.previous = program_code(Age::previous);
         for (const Genome& genome : old_tests(Age::current)) {
             subject.tests.push_back(harness_test(genome));
             subject.tests.back().name = std::to_string(subject.tests.size());
@@ -101,7 +100,7 @@ public:
 private:
     /// Tests are those of the previous version, unless only the current one can take them.
     void read_table(const std::filesystem::path& path) {
-        if (has_previous()) {
+        if (manifest_.previous) {
             try {
                 table_ = read_test_table(version(Age::previous).inputs(), path);
                 table_age_ = Age::previous;

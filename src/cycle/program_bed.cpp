@@ -23,7 +23,6 @@ public:
           given_(manifest, environment) {}
 
     bool is_function() const override { return false; }
-    bool has_previous() const override { return manifest_.previous.has_value(); }
     const Version& version(Age age) const override {
         return age == Age::current ? subject(age).current().version
                                    : given_.previous().value().version;

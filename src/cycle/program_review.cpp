@@ -19,11 +19,13 @@ std::string describe_edit(const CommandLine& before, const CommandLine& now) {
                        measure::show_test({.arguments = now}));
 }
 
-/// Such as "stdout" or "file in.txt". Empty for a line of content.
+/// Such as "stdout" or "file in.txt", and "leaves in.txt" for all that is expected of that file.
+/// Empty for a line of content.
 std::string entry_started_by(std::string_view line) {
     if (line.find_first_of("|'$") == 0) return "";
     std::string key = lower_case(line.substr(0, line.find_first_of(" \t<")));
-    if (key != "file" && key != "leaves" && key != "removes") return key;
+    if (key == "keeps" || key == "removes") key = "leaves";
+    if (key != "file" && key != "leaves") return key;
     return key + " " + split_shell_words(line, {}).words.at(1);
 }
 

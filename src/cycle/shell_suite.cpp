@@ -21,6 +21,7 @@ scratch=$(mktemp -d) || exit 2
 trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
 umask 022
 count=0 failures=0 names=()
+declare -A given_bytes
 
 # Contents are formats of printf, which can hold any byte.
 # shellcheck disable=SC2059
@@ -32,7 +33,7 @@ begin() {
 }
 put() { bytes "$2" >"$1" && touch -d "@$time_of_inputs" -- "$1"; }
 input() { put ../input "$1"; }
-given() { mkdir -p -- "$(dirname -- "./$1")" && put "./$1" "$2"; }
+given() { given_bytes[./$1]=$2; mkdir -p -- "$(dirname -- "./$1")" && put "./$1" "$2"; }
 run() {
     # shellcheck disable=SC2016
     timeout "$seconds" env -i "${variables[@]}" "$BASH" --norc -c 'exec -a "$0" "$@"' \
@@ -42,6 +43,7 @@ run() {
 expect_status() { [[ $status -eq $1 ]] || problems+=" exit status $status, not $1;"; }
 expect_output() { bytes "$1" | cmp -s - ../output || problems+=" other output;"; }
 expect_file() { bytes "$2" | cmp -s - "./$1" || problems+=" other $1;"; }
+expect_kept() { expect_file "$1" "${given_bytes[./$1]}"; }
 expect_no_file() { [[ ! -f ./$1 ]] || problems+=" $1 is left;"; }
 end() {
     if [[ -z $problems ]]; then
@@ -97,9 +99,12 @@ std::string shell_test(const ProgramTest& test, std::size_t number) {
     if (test.expected_output)
         text += fmt::format("    expect_output {}\n", printf_format(*test.expected_output));
     for (const auto& [path, content] : test.expected_files) {
-        text += content ? fmt::format("    expect_file {} {}\n", quote_shell_word(path),
-                                      printf_format(*content))
-                        : fmt::format("    expect_no_file {}\n", quote_shell_word(path));
+        const std::string name = quote_shell_word(path);
+        if (content && !test.keeps(path)) {
+            text += fmt::format("    expect_file {} {}\n", name, printf_format(*content));
+        } else {
+            text += fmt::format("    {} {}\n", content ? "expect_kept" : "expect_no_file", name);
+        }
     }
     return text + "}\n";
 }

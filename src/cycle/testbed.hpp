@@ -52,7 +52,6 @@ public:
     virtual ~Testbed() = default;
 
     virtual bool is_function() const = 0;
-    virtual bool has_previous() const = 0;
     virtual const Version& version(Age age) const = 0;
     /// Built when first asked for.
     const measure::Runnable& code(Age age);

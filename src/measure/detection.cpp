@@ -11,6 +11,11 @@ constexpr std::int64_t spare_steps = 100'000;
 /// Past so many more than the original's, it pays to look for an endless loop.
 constexpr std::int64_t unsuspicious_steps = 1000;
 
+bool is_quick_to_repeat(sbst_ending ending) {
+    return ending == SBST_RETURNED || ending == SBST_CRASH || ending == SBST_ABORT ||
+           ending == SBST_OUTPUT_LIMIT;
+}
+
 Digest outcome_of(const Execution& execution) {
     Digest digest = Digest().add(execution.ending).add(execution.status).add(execution.output);
     for (const auto& [path, content] : execution.files) digest.add(path).add(content);
@@ -44,13 +49,15 @@ void Detector::recheck(unsigned placement) {
         placement, [&](std::size_t test) { return doubt(test).empty(); });
 }
 
-std::vector<RunRequest> Detector::requests_for(std::span<const Trial> trials) const {
+std::vector<RunRequest> Detector::requests_for(std::span<const Trial> trials,
+                                               const Runnable& faulty) const {
     std::vector<RunRequest> requests;
     requests.reserve(trials.size());
     for (const auto& [test, mutant] : trials) {
         const std::int64_t usual = baselines_[test].steps;
         requests.push_back({&tests_[test], mutant, slowdown * usual + spare_steps,
-                            usual + unsuspicious_steps, baselines_[test].output_size});
+                            faulty.can_poll() ? INT64_MAX : usual + unsuspicious_steps,
+                            baselines_[test].output_size});
     }
     return requests;
 }
@@ -72,17 +79,17 @@ std::vector<Detector::Trial> Detector::detecting(std::vector<Trial> trials,
     std::erase_if(trials, [&](const Trial& trial) { return !doubt(trial.test).empty(); });
     std::vector<Trial> found;
     std::vector<Trial> unconfirmed;
-    faulty.run_each(requests_for(trials), [&](std::size_t i, const Execution& execution) {
+    faulty.run_each(requests_for(trials, faulty), [&](std::size_t i, const Execution& execution) {
         if (outcome_of(execution) == baselines_[trials[i].test].outcome) return;
         found.push_back(trials[i]);
-        if (execution.ending == SBST_RETURNED || execution.ending == SBST_OUTPUT_LIMIT)
-            unconfirmed.push_back(trials[i]);
+        if (is_quick_to_repeat(execution.ending)) unconfirmed.push_back(trials[i]);
     });
     // Among thousands of executions, a test that only rarely varies will do so.
-    faulty.run_each(requests_for(unconfirmed), [&](std::size_t i, const Execution& execution) {
-        Baseline& baseline = baselines_[unconfirmed[i].test];
-        if (outcome_of(execution) == baseline.outcome) baseline.varies = true;
-    });
+    faulty.run_each(requests_for(unconfirmed, faulty),
+                    [&](std::size_t i, const Execution& execution) {
+                        Baseline& baseline = baselines_[unconfirmed[i].test];
+                        if (outcome_of(execution) == baseline.outcome) baseline.varies = true;
+                    });
     return found;
 }
 

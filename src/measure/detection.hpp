@@ -45,7 +45,8 @@ private:
     };
 
     void recheck(unsigned placement);
-    std::vector<RunRequest> requests_for(std::span<const Trial> trials) const;
+    std::vector<RunRequest> requests_for(std::span<const Trial> trials,
+                                         const Runnable& faulty) const;
 
     const Runnable& original_;
     std::span<const ProgramTest> tests_;

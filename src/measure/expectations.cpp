@@ -47,9 +47,8 @@ ProgramTest with_expectations(ProgramTest test, const Observation& seen) {
             test.expected_status = std::stoi(result.value);
         } else if (name == output_result) {
             test.expected_output = result.value;
-        } else if (const std::string path = name.substr(file_result.size());
-                   !holds_file(test.files, path, content_of(result))) {
-            test.expected_files[path] = content_of(result);
+        } else {
+            test.expected_files[name.substr(file_result.size())] = content_of(result);
         }
     }
     return test;
@@ -62,8 +61,10 @@ ProgramTest with_new_expectations(const ProgramTest& old, const Observation& see
     if (!old.expected_output) test.expected_output.reset();
     test.expected_files.clear();
     for (const auto& [path, content] : old.expected_files) {
+        if (std::ranges::count(seen.varying, file_result + path) > 0) continue;
         const auto found = seen.results.find(file_result + path);
-        if (found != seen.results.end()) test.expected_files[path] = content_of(found->second);
+        test.expected_files[path] =
+            found == seen.results.end() ? std::nullopt : content_of(found->second);
     }
     return test;
 }

@@ -14,13 +14,14 @@ public:
     /// Executions in different places can show what depends on addresses or on the process.
     static constexpr unsigned placements = 3;
 
-    Runnable(BuiltProgram program, Surroundings surroundings)
-        : program_(std::move(program)), surroundings_(std::move(surroundings)) {}
+    Runnable(BuiltProgram program, Surroundings surroundings);
 
     const BuiltProgram& program() const { return program_; }
     const Description& description() const { return program_.description; }
 
-    bool reads_clock() const;
+    bool reads_clock() const { return reads_clock_; }
+    /// A loop that waits for a clock or for chance may end although its state repeats.
+    bool can_poll() const { return can_poll_; }
 
     /// The result holds until this thread's next call with that placement.
     const Execution& run(const ProgramTest& test, unsigned placement = 0) const {
@@ -42,6 +43,8 @@ private:
 
     BuiltProgram program_;
     Surroundings surroundings_;
+    bool reads_clock_;
+    bool can_poll_;
     mutable tbb::enumerable_thread_specific<std::array<std::unique_ptr<ProgramRunner>, placements>>
         runners_;
 };

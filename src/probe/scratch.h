@@ -96,6 +96,9 @@ static long look_up(long number, long* arguments, int path_at) {
     const char* const name =
         scratch_name(path_at > 0 ? arguments[0] : AT_FDCWD, arguments[path_at]);
     if (name == NULL) return pass_on(number, arguments);
+    /* The real folder stands in for this one, but must not be listed. */
+    const bool is_folder = *name == '\0' || strcmp(name, ".") == 0;
+    if (is_folder && number != SYS_openat) return pass_on(number, arguments);
     const struct scratch_file* const file = find_file(name);
     if (file == NULL) return -ENOENT;
     char link[32];

@@ -119,9 +119,10 @@ def test_a_function_with_the_names_of_macros_reads_its_file_and_keeps_it(sbstlab
 
 def test_a_function_that_writes_files_starts_in_an_empty_folder(sbstlab, tmp_path):
     code = """#include <stdio.h>
+    #include <unistd.h>
     long f(int a) {
         FILE *log = fopen("log", "a");
-        fputs(a == 77 ? "rare" : "no", log);
+        fputs(a + 1000 * access(".", F_OK) == 77 ? "rare" : "no", log);
         return ftell(log);
     }"""
     write_subject(tmp_path / "s", code, "scratch: true")
@@ -233,6 +234,15 @@ def test_the_cycle_on_a_function(sbstlab, tmp_path):
     assert "999" in [row["expected"] for row in table(tmp_path / "out/new_tests.csv")]
     changes = [row["change"] for row in table(tmp_path / "out/differences.csv")]
     assert {"result: 0 -> 924", "result: 6000 -> 999"} <= set(changes)
+
+
+def test_a_refused_cycle_leaves_nothing(sbstlab, tmp_path):
+    code = "int f(int a) { return a > 0 ? 1 : 2; }"
+    write_subject(tmp_path / "one", code)
+    assert "`previous`" in sbstlab("regress", "one", "--out", "out/a", expect=2).stderr
+    two_versions(tmp_path, code, "int f(int a) { return b; }", "")
+    assert "does not compile" in sbstlab("regress", "s", "--out", "out/a", expect=2).stderr
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_mistyped_heading_is_no_empty_string(sbstlab, tmp_path):

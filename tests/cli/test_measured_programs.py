@@ -175,7 +175,9 @@ def test_mutants_are_detected_as_when_each_is_compiled(sbstlab, tmp_path):
     assert id_rows(tmp_path / "suite/faults.txt") == [row & sample for row in rows]
 
 
-@pytest.mark.parametrize("source", ["time(0)", "(long)malloc(1)", "getpid()"])
+@pytest.mark.parametrize(
+    "source", ["localtime(&(long){time(0)})->tm_sec", "(long)malloc(1)", "getpid()"]
+)
 def test_a_varying_test_detects_nothing(sbstlab, tmp_path, source):
     edits = [
         ("int km =", f"if (words[1][0] == 'n') printf(\"%ld\", (long){source});\n    int km ="),
@@ -308,17 +310,31 @@ def test_a_removed_file_is_expected_exported_and_repaired(sbstlab, tmp_path):
     assert recorded.endswith("status 0\nremoves ticket\n")
     (tmp_path / "p/all.tests").write_text(recorded)
     sbstlab("regress", "p", "--out", "out", "--evaluations", 100)
-    assert (
-        "-removes ticket\n+leaves ticket\n+| none\n" in (tmp_path / "out/repair.diff").read_text()
-    )
+    assert "-removes ticket\n+keeps ticket\n" in (tmp_path / "out/repair.diff").read_text()
+    sbstlab("generate", "p", "--out", "new.sh", "--evaluations", 100)
 
     manifest = tmp_path / "p/subject.yaml"
     manifest.write_text(manifest.read_text().replace("folder: new", "folder: old"))
-    sbstlab("generate", "p", "--out", "t.sh", "--evaluations", 100)
-    for version, status in [("old", 0), ("new", 1)]:
+    sbstlab("generate", "p", "--out", "old.sh", "--evaluations", 100)
+    for version, other, complaint in [("old", "new", "other ticket"), ("new", "old", "is left")]:
         compile_plain(tmp_path / "p" / version)
-        done = subprocess.run(["./t.sh", f"p/{version}/p"], cwd=tmp_path, capture_output=True)
-        assert (done.returncode, b"ticket is left" in done.stdout) == (status, status == 1)
+        for script, status in [(version, 0), (other, 1)]:
+            words = [f"./{script}.sh", f"p/{version}/p"]
+            done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+            assert (done.returncode, complaint in done.stdout) == (status, status == 1)
+
+
+def test_a_repair_weakens_no_expectation_of_a_file(sbstlab, tmp_path):
+    write_program(tmp_path, "previous: old\n", tariff_c=[("stops < 3", "stops < 4")])
+    typed = (
+        "test a\nargs day 1\nstdin\n'sss'\nfile b\n| x\nfile c\n"
+        "leaves stops.txt\n| 2%\nremoves lock\nleaves b\n| x\nkeeps c\n"
+    )
+    (tmp_path / "p/all.tests").write_text(typed)
+    sbstlab("regress", "p", "--out", "out", "--evaluations", 100)
+    subprocess.run("patch --binary -p1 <out/repair.diff", shell=True, cwd=tmp_path, check=True)
+    repaired = typed.replace("leaves stops.txt\n| 2%", "removes stops.txt")
+    assert (tmp_path / "p/all.tests").read_text() == repaired
 
 
 # With SLOW, each loop comes back to the same stack many times, and only the last two never end.
@@ -357,6 +373,20 @@ def test_a_slow_fault_is_not_taken_for_an_endless_one(sbstlab, tmp_path):
     assert id_rows(tmp_path / "suite/faults.txt") == [set()] * 3 + [{2}, {1, 2}, {1, 2}]
 
 
+def test_a_fault_that_waits_for_the_clock_is_not_taken_for_an_endless_one(sbstlab, tmp_path):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/p.c").write_text(
+        "#include <time.h>\n#include <unistd.h>\n"
+        "int main(void) { for (long end = time(0) + WAIT; time(0) < end;) usleep(200); }"
+    )
+    (tmp_path / "p/tests").write_text("test a\n")
+    (tmp_path / "p/subject.yaml").write_text(
+        "kind: program\nsources: p.c\ncflags: -DWAIT=0\ntests: tests\n"
+        "faults: {waits: {cflags: -DWAIT=2}}\n"
+    )
+    assert "detected: 0 of 1" in sbstlab("measure", "p", "--out", "suite").stderr
+
+
 @pytest.mark.slow
 def test_a_search_gives_up_unless_it_has_a_budget(sbstlab, tmp_path):
     (tmp_path / "p").mkdir()
@@ -369,14 +399,15 @@ def test_a_search_gives_up_unless_it_has_a_budget(sbstlab, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_test_that_varies_only_rarely_is_flagged(sbstlab, tmp_path):
+@pytest.mark.parametrize("rarely", ["1", "(abort(), 1)"])
+def test_a_test_that_varies_only_rarely_is_flagged(sbstlab, tmp_path, rarely):
     """Four runs of the original would expose 12 of these tests. Mutants that change no result give
     dozens more chances, each of which would otherwise be a false detection."""
     code = f"""int main(void) {{
     unsigned char coin, unused = 0;
     {"unused++; " * 80}
     getentropy(&coin, 1);
-    return !(coin / 8);
+    return coin / 8 ? 0 : {rarely};
 }}"""
     (tmp_path / "p").mkdir()
     (tmp_path / "p/p.c").write_text(code)

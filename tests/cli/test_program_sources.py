@@ -11,11 +11,13 @@ import pytest
 from test_programs import ECHO, record, write_program
 
 # `limit` is private to each by a version script or an attribute, and `hook` is the executable's.
+# `own` is protected.
 LIBRARIES = {
     "main_c": """#include <stdio.h>
 extern int order;
 int outer(int), limit = 1;
 int hook(void) { return 100; }
+int own(void) { return 10; }
 __attribute__((constructor)) static void start(void) { order = 10 * order + 2; }
 int main(int count, char** words) { printf("%d %d %d\\n", outer(count), limit, order); }
 """,
@@ -26,8 +28,9 @@ int outer(int n) { return n > limit ? inner(n) : 0; }
 __attribute__((visibility("hidden"))) int limit = 3;
 int order;
 int hook(void) { return 200; }
+__attribute__((visibility("protected"))) int own(void) { return 20; }
 __attribute__((constructor)) static void start(void) { order = 10 * order + 1; }
-int inner(int n) { return n > limit ? hook() : cbrt(9 * n + 1); }
+int inner(int n) { return n > limit ? hook() + own() : cbrt(9 * n + 1); }
 """,
     "lib/outer_map": "{ global: outer; local: *; };",
     "Makefile": """p: main.c lib/libouter.so
@@ -61,6 +64,19 @@ def test_shared_libraries_are_probed_and_bind_as_the_loader_does(sbstlab, tmp_pa
 def test_a_shared_library_that_could_get_no_probes_is_refused(sbstlab, tmp_path):
     write_program(tmp_path / "p", "build: make LINK=g++\n", **LIBRARIES)
     assert "libouter.so: this shared library" in sbstlab("build", "p", expect=2).stderr
+
+
+@pytest.mark.slow
+def test_a_tree_with_only_configure_ac_is_bootstrapped_in_a_copy(sbstlab, tmp_path):
+    folder = write_program(
+        tmp_path / "p",
+        configure_ac="AC_INIT([p], [7])\nAC_PROG_CC\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
+        Makefile_in="p: p.c\n\t@CC@ @DEFS@ p.c -o p\n",
+        p_c="#include <stdio.h>\nint main(void) { puts(PACKAGE_STRING); }",
+    )
+    before = sorted(folder.iterdir())
+    assert record(sbstlab, "p", "test a\n") == [("", "| p 7\nstatus 0")]
+    assert sorted(folder.iterdir()) == before
 
 
 class Mirror(http.server.SimpleHTTPRequestHandler):

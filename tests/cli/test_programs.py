@@ -328,7 +328,8 @@ def test_a_test_file_is_read_as_typed_and_written_so_that_it_reads_back(sbstlab,
         ("test a\nfile ../up\n", ":2: file takes the name of one file"),
         ("test a\nstdin\nstdin\n", ":3: stdin stands twice"),
         ("test a\nstdin < lost\n", ":2: there is no file"),
-        ("test a\nleaves b\nremoves b\n", ":3: b cannot be both left and removed"),
+        ("test a\nleaves b\nremoves b\n", ":3: b takes only one of leaves, keeps and removes"),
+        ("test a\nkeeps b\nfile b\n", ":2: no `file` line above gives b"),
         ("test a\nremoves b\n| text\n", ":3: content must follow"),
         ("test a\nfile b/c\nfile b-\nfile b\n", ":4: b/c and b cannot both be files"),
         ("test a\nfile b\nfile b/c/d\n", ":3: b and b/c/d cannot both be files"),
@@ -424,7 +425,7 @@ main(n, w) char **w; { FILE *f = n > 1 ? fopen(w[1], "r") : stdin; exit(f ? getc
         (tmp_path / "sir" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "sir" / name).write_text(text)
     assert [result for _, result in record(sbstlab, "sir")] == [
-        f"status {n}" for n in [65, 65, 1, 65]
+        f"status {rest}" for rest in [65, "65\nkeeps in/a", 1, "65\nkeeps in/a"]
     ]
     assert record(sbstlab, "sir", None, "--of", "v1")[2][1] == "status 2"
     (found,) = generate(sbstlab, "./sir", "[{method: ga, reuse: replay}]")

@@ -25,6 +25,27 @@ void save_tests(const fs::path& file, const std::string& text) {
     if (text.starts_with("#!")) permissions(file, fs::perms::owner_exec, fs::perm_options::add);
 }
 
+/// Takes back a new file, and the folders made for it, if the command fails.
+class Tentative {
+public:
+    explicit Tentative(const fs::path& file) {
+        for (fs::path path = absolute(file); !exists(symlink_status(path));
+             path = path.parent_path())
+            new_paths_.push_back(path);
+    }
+    Tentative(const Tentative&) = delete;
+    Tentative& operator=(const Tentative&) = delete;
+    ~Tentative() {
+        std::error_code never_made;
+        for (const fs::path& path : new_paths_) fs::remove(path, never_made);
+    }
+
+    void keep() { new_paths_.clear(); }
+
+private:
+    std::vector<fs::path> new_paths_;
+};
+
 int generate_tests(const Arguments& arguments) {
     const auto threads = thread_limit(arguments);
     const auto out = arguments.find("out");
@@ -59,10 +80,14 @@ int run_cycle(const Arguments& arguments) {
         (!is_directory(folder) || (!is_empty(folder) && !arguments.has("replace"))))
         throw InputError({folder},
                          "name a new or empty folder; --replace overwrites files in another");
-    const auto bed = open_testbed(arguments, folder / "old_tests.csv");
-    if (!bed->has_previous()) throw InputError("regress needs a subject with a `previous` version");
+    if (!has_previous_version(arguments))
+        throw InputError("regress needs a subject with a `previous` version");
 
+    const fs::path old_tests = folder / "old_tests.csv";
+    Tentative made_tests(old_tests);
+    const auto bed = open_testbed(arguments, old_tests);
     const cycle::Regression regression = cycle::regress(*bed, search_plan(arguments, *bed), folder);
+    made_tests.keep();
     std::vector<std::string> names;
     for (const auto& [name, text] : regression.files) {
         save_tests(folder / name, text);

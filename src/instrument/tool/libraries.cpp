@@ -19,7 +19,7 @@ llvm::StringSet<> dynamic_symbols_of(const std::string& library) {
     return names;
 }
 
-/// Of a name that several have, a library keeps what it hides and yields what it exports.
+/// Of a name that several have, a library keeps what it hides or protects, and yields the rest.
 void settle_names(const std::vector<Binary>& binaries, std::size_t library) {
     const llvm::StringSet<> exported = dynamic_symbols_of(binaries[library].path);
     for (llvm::GlobalValue& own : binaries[library].code->global_values()) {
@@ -30,7 +30,7 @@ void settle_names(const std::vector<Binary>& binaries, std::size_t library) {
             if (i == library || other == nullptr || other->hasLocalLinkage()) continue;
             const bool comes_second = i < library && !other->isDeclarationForLinker();
             if (!exported.contains(own.getName()) ||
-                (comes_second && other->hasHiddenVisibility())) {
+                (comes_second && (other->hasHiddenVisibility() || own.hasProtectedVisibility()))) {
                 own.setLinkage(llvm::GlobalValue::InternalLinkage);
             } else if (comes_second) {
                 own.setLinkage(llvm::GlobalValue::WeakAnyLinkage);

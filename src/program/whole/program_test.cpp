@@ -48,15 +48,15 @@ private:
     }
 
     void read_entry(const std::string& key, std::string_view rest) {
-        static const std::vector<std::string> keys{"test",   "args",   "stdin",  "file",
-                                                   "stdout", "status", "leaves", "removes"};
+        static const std::vector<std::string> keys{"test",   "args",   "stdin", "file",   "stdout",
+                                                   "status", "leaves", "keeps", "removes"};
         if (std::ranges::count(keys, key) == 0) fail(unknown_name("keyword", key, keys));
         content_ = nullptr;
         if (key == "test") return start_test(trimmed(rest));
         if (tests.empty()) fail("a test starts with a line `test NAME`");
         ProgramTest& test = tests.back();
         ShellWords split = split_shell_words(rest, where_);
-        if (key == "file" || key == "leaves" || key == "removes") {
+        if (key == "file" || key == "leaves" || key == "keeps" || key == "removes") {
             read_file_entry(key, split);
         } else {
             note_once(key);
@@ -105,7 +105,11 @@ private:
             return;
         }
         const auto [expected, is_new] = test.expected_files.try_emplace(name);
-        if (!is_new) fail(name + " cannot be both left and removed");
+        if (!is_new) fail(name + " takes only one of leaves, keeps and removes");
+        if (key == "keeps") {
+            if (!test.files.contains(name)) fail("no `file` line above gives " + name);
+            expected->second = test.files[name];
+        }
         if (key == "leaves") content_ = &expected->second.emplace();
     }
 
@@ -158,6 +162,11 @@ std::string write_content(const std::string& entry, std::string_view content) {
 
 }  // namespace
 
+bool ProgramTest::keeps(const std::string& path) const {
+    return files.contains(path) && expected_files.contains(path) &&
+           expected_files.at(path) == files.at(path);
+}
+
 bool is_inner_path(const std::string& path) {
     const std::string enclosed = "/" + path + "/";
     return path.size() < PATH_MAX && path.find('\0') == std::string::npos &&
@@ -185,9 +194,13 @@ std::string write_program_test(const ProgramTest& test) {
         text += write_content("file " + quote_shell_word(name), content);
     if (test.expected_output) text += write_content("stdout", *test.expected_output);
     if (test.expected_status) text += fmt::format("status {}\n", *test.expected_status);
-    for (const auto& [name, content] : test.expected_files)
-        text += write_content((content ? "leaves " : "removes ") + quote_shell_word(name),
-                              content.value_or(""));
+    for (const auto& [name, content] : test.expected_files) {
+        if (content && !test.keeps(name)) {
+            text += write_content("leaves " + quote_shell_word(name), *content);
+        } else {
+            text += (content ? "keeps " : "removes ") + quote_shell_word(name) + "\n";
+        }
+    }
     return text;
 }
 

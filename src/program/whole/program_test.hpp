@@ -30,6 +30,9 @@ struct ProgramTest {
     /// The test's first and last line in the file that it was read from.
     Location where;
     int last_line = 0;
+
+    /// It expects a file to stay as it was given.
+    bool keeps(const std::string& path) const;
 };
 
 /// Reads a file in the format of docs/programs.md#tests.
