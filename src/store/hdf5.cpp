@@ -85,8 +85,9 @@ void Handle::close() { checked(H5Idec_ref(std::exchange(id_, -1))); }
 
 Handle create_file(const std::filesystem::path& path) {
     const Handle access = file_access();
-    // Earlier layouts have no checksums, and a damaged bit in them can crash the library.
-    checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V110, H5F_LIBVER_V110));
+    // The earliest layout has no checksums, and a damaged bit in it can crash the library. Later
+    // ones cannot be read while a user's script has the file open for writing.
+    checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
     return Handle(H5Fcreate(path.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access.id()));
 }
 
