@@ -5,22 +5,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "search/portable_math.hpp"
+
 namespace sbstlab::suites {
 namespace {
-
-/// By repeated squaring, since libm's logarithm differs between CPUs in the last bit.
-double portable_log2(double number) {
-    int exponent = 0;
-    double rest = 2 * std::frexp(number, &exponent);
-    double result = exponent - 1;
-    for (int place = 1; place <= 48; ++place) {
-        rest *= rest;
-        if (rest < 2) continue;
-        rest /= 2;
-        result += std::ldexp(1, -place);
-    }
-    return result;
-}
 
 /// The scale is a power of ten times a multiple of 1 to 16, so that decimals and small fractions
 /// stay exact. Any row's sum fits a double, and a 64-bit key beside a rank.
@@ -51,7 +39,7 @@ Weights weights_of(const Matrix& matrix, Weighting weighting,
         } else if (weighting == Weighting::complement) {
             shares[column] = tests - counts[column];
         } else if (weighting == Weighting::log) {
-            shares[column] = portable_log2(tests / counts[column]);
+            shares[column] = portable::log(tests / counts[column]) * std::numbers::log2e;
         } else if (const auto found = supplied.find(matrix.ids()[column]);
                    found != supplied.end()) {
             shares[column] = found->second;
