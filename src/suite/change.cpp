@@ -49,7 +49,8 @@ bool holds(const SourceFile& file, const UnitLocation& function, const Edit& edi
     const auto last = edit.line + std::ssize(edit.removed) - 1;
     if (function.indent > 0) {
         const auto stays = [&](const auto& line) { return is_indented(line, function.indent); };
-        return function.line < edit.line && last <= function.last_line &&
+        const bool docstring = edit.line == function.line + 1 && starts_with_text(edit.added);
+        return function.line < edit.line && last <= function.last_line && !docstring &&
                std::ranges::all_of(edit.added, stays);
     }
     // JaCoCo's first line of a method is its first statement.
@@ -91,7 +92,7 @@ std::string_view reason_to_widen(const SourceFile& file, const Edit& edit) {
         if (has_word(edit.removed, "global") || has_word(edit.added, "global"))
             return "a global name can act anywhere";
         // A test may call a generator and never start it.
-        const bool eager = has_word(edit.removed, "yield") && !has_word(edit.added, "yield");
+        const bool eager = has_word(edit.removed, "yield") && !surely_yields(edit.added);
         return eager ? "a generator may become a plain function" : "";
     }
     if (std::ranges::any_of(edit.removed, reaches_far) ||

@@ -95,6 +95,23 @@ bool is_indented(std::string_view line, std::size_t indent) {
     return line.find_first_not_of(" \t") >= indent || trimmed(line).starts_with('#');
 }
 
+bool surely_yields(const std::vector<std::string>& lines) {
+    return !has_word(lines, "def") && std::ranges::any_of(lines, [](const std::string& line) {
+        const auto tokens = code_tokens(line);
+        return std::ranges::find(tokens, "yield") < std::ranges::find(tokens, "#");
+    });
+}
+
+bool starts_with_text(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) {
+        const auto tokens = code_tokens(line);
+        if (tokens.empty() || tokens[0] == "#") continue;
+        const bool prefixed = tokens.size() > 1 && among({"r", "R", "u", "U"}, tokens[0]);
+        return tokens[prefixed ? 1 : 0].starts_with('\'');
+    }
+    return false;
+}
+
 bool opens_method(std::string_view line) {
     const auto tokens = code_tokens(line);
     const auto opens_type = [](auto token) {

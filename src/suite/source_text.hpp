@@ -26,6 +26,12 @@ bool has_word(const std::vector<std::string>& lines, std::string_view word);
 /// Whether the line is blank, a comment of Python, or indented at least so far.
 bool is_indented(std::string_view line, std::size_t indent);
 
+/// Whether lines of Python have a `yield` that is in no comment and no function of their own.
+bool surely_yields(const std::vector<std::string>& lines);
+
+/// Whether the first of these lines of Python that is no comment starts with a string.
+bool starts_with_text(const std::vector<std::string>& lines);
+
 /// Whether a line of Java ends a signature and opens the body.
 bool opens_method(std::string_view line);
 

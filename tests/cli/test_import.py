@@ -176,6 +176,20 @@ def test_csv(sbstlab, tmp_path, text, options):
     assert content(tmp_path / "s") == {"line.txt": b"3\n\n3 7\n", "tests.tsv": b"a\nb\nc\n"}
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("test,mean,total\na,1,0\nsum,0,1\n", []),
+        ("unit,a,sum\nmean,1,0\ntotal,0,1\n", ["--transpose"]),
+        ("test,function\na,mean\nsum,total\n", ["--pairs"]),
+    ],
+)
+def test_a_test_or_unit_may_be_named_like_totals(sbstlab, tmp_path, text, options):
+    (tmp_path / "m.csv").write_text(text)
+    sbstlab("import", "csv", "m.csv", "--out", "s", *options)
+    assert units_by_test(tmp_path / "s", "line", "name") == {"a": "mean", "sum": "total"}
+
+
 def test_csv_faults_join_by_name_or_position(sbstlab, tmp_path):
     (tmp_path / "lines.csv").write_text('name,x,y\n"a,""1""",1,0\nb,0,1\n')
     (tmp_path / "faults.csv").write_text('name,bug\nnew,1\nb,1\n"a,""1""",0\n')

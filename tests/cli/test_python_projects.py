@@ -97,6 +97,8 @@ def selected(project, old, new, suite="suite"):
         ("    return wrapper", "    print(1)\n    return wrapper", ALL),
         ("    return 3", "    print(1)\n    return 3", ALL),
         ("yield 1", "return []", ALL),
+        ("yield 1", "return []  # no yield", ALL),
+        ("    return 1", '    r"""Help that a test reads."""\n    return 1', ALL),
     ],
 )
 def test_an_edit_selects_the_tests_of_its_function(project, old, new, tests):
@@ -109,8 +111,28 @@ def test_functions_are_not_taken_from_a_source_that_has_changed_since(project):
     assert "cannot start python3" in project(*words, "bare", env={"PATH": "/absent"}).stderr
     assert selected(project, *edit, "bare") == ALL
     (project.folder / "shop.py").touch()
-    assert "newer than their coverage" in project(*words, "stale").stderr
+    assert "changed since" in project(*words, "stale").stderr
     assert selected(project, *edit, "stale") == ALL
+    (project.folder / "shop.py").write_text("import os\n" + CODE)
+    (project.folder / ".coverage").touch()
+    assert "changed since" in project(*words, "copied").stderr
+    assert selected(project, *edit, "copied") == ALL
+
+
+def test_what_a_test_imports_first_serves_later_tests(sbstlab, tmp_path):
+    (tmp_path / "shop.py").write_text(CODE)
+    (tmp_path / "test_shop.py").write_text(
+        "def test_first(): import shop\n"
+        "def test_rate(): import shop; assert shop.scale(shop.RATE) == 6\n"
+    )
+    run_pytest(tmp_path, "--cov=shop", "--cov-context=test")
+    for name in ["ast", "sitecustomize"]:
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')\n")
+    sbstlab("import", "coverage.py", ".coverage", "--out", "suite", env={"PYTHONPATH": "."})
+    assert not (tmp_path / "ran").exists()
+    assert selected(sbstlab, "= rate()", "= 4") == {"first", "rate"}
+    assert selected(sbstlab, "return 3", "return 4") == {"first", "rate"}
+    assert selected(sbstlab, "n * factor", "n + factor") == {"rate"}
 
 
 def test_a_skipped_file_is_named_as_pytest_takes_it(project):

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/files.hpp"
 #include "suite/import/python_functions.hpp"
 #include "suite/import/reading.hpp"
 
@@ -124,8 +125,11 @@ std::vector<std::string> add_python_functions(const std::filesystem::path& root,
     std::vector<std::string> names, lacking;
     for (const std::string& name : coverage.sources()) {
         std::error_code absent;
-        const bool current =
-            is_regular_file(root / name, absent) && last_write_time(root / name) <= measured;
+        coverage.set_source(name);
+        // The time alone misleads when the data was copied, as from the cache of a CI job.
+        const bool current = is_regular_file(root / name, absent) &&
+                             last_write_time(root / name) <= measured &&
+                             coverage.fits(read_file(root / name));
         (current ? names : lacking).push_back(name);
         if (current) files.push_back(root / name);
     }
@@ -141,7 +145,7 @@ std::vector<std::string> add_python_functions(const std::filesystem::path& root,
         return {fmt::format("no function of the sources is known, {}: {}", loss, error.what())};
     }
     if (lacking.empty()) return {};
-    return {fmt::format("sources that are missing or newer than their coverage, {}: {}, such as {}",
+    return {fmt::format("sources that are missing or changed since they ran, {}: {}, such as {}",
                         loss, lacking.size(), lacking[0])};
 }
 
@@ -156,6 +160,7 @@ Draft import_coverage_py(const ImportRequest& request) {
             measured = std::min(measured, last_write_time(file.path));
         }
     }
+    coverage.hide_lines_of_importers();
     auto remarks = add_python_functions(request.root, measured, coverage);
     Draft draft = std::move(coverage).finish();
     draft.remarks = std::move(remarks);

@@ -134,7 +134,37 @@ std::vector<UnitId> ids_for(const std::vector<std::string>& labels, const std::s
 struct MarkedTable {
     std::vector<std::string> rows, columns;
     Lists marks;
+    /// The labels of what was left out as totals.
+    std::vector<std::string> totals;
 };
+
+/// Totals mark the rows that have another mark, which a unit called `sum` seldom does.
+bool last_column_adds_up(const IndentedTable& file, const TableShape& shape) {
+    const auto says_yes = [](const std::string& cell) { return cell_mark(cell).value_or(false); };
+    bool adds_up = true;
+    file.visit([&](const TableRow& row) {
+        const auto& cells = row.cells;
+        if (row.where.line <= shape.first_line || cells.size() != shape.width) return;
+        const bool marked =
+            std::any_of(cells.begin() + (shape.row_labels ? 1 : 0), cells.end() - 1, says_yes);
+        adds_up &= is_total(cells[0]) || cell_mark(cells.back()).value_or(marked) == marked;
+    });
+    return adds_up;
+}
+
+/// The same of a row, whose marks are those of all others together.
+void drop_row_of_totals(MarkedTable& table) {
+    if (table.rows.empty() || !is_total(table.rows.back())) return;
+    const std::size_t last = table.rows.size() - 1;
+    std::vector<bool> above(table.columns.size()), own(above);
+    for (std::size_t i = 0; i < table.marks.items.size(); ++i)
+        (i < table.marks.starts[last] ? above : own)[table.marks.items[i]] = true;
+    if (above != own) return;
+    table.totals.push_back(table.rows.back());
+    table.rows.pop_back();
+    table.marks.starts.pop_back();
+    table.marks.items.resize(table.marks.starts.back());
+}
 
 MarkedTable read_wide_table(const std::filesystem::path& path) {
     const IndentedTable file(path);
@@ -150,7 +180,11 @@ MarkedTable read_wide_table(const std::filesystem::path& path) {
         }
         if (row.where.line == shape.first_line && shape.header) {
             table.columns.assign(cells.begin() + static_cast<std::ptrdiff_t>(first), cells.end());
-            if (!table.columns.empty() && is_total(table.columns.back())) table.columns.pop_back();
+            if (!table.columns.empty() && is_total(cells.back()) &&
+                last_column_adds_up(file, shape)) {
+                table.totals.push_back(cells.back());
+                table.columns.pop_back();
+            }
             return;
         }
         for (std::size_t i = first; i < first + table.columns.size(); ++i) {
@@ -167,11 +201,7 @@ MarkedTable read_wide_table(const std::filesystem::path& path) {
         table.marks.end_list();
         table.rows.push_back(shape.row_labels ? cells[0] : "");
     });
-    if (!table.rows.empty() && is_total(table.rows.back())) {
-        table.rows.pop_back();
-        table.marks.starts.pop_back();
-        table.marks.items.resize(table.marks.starts.back());
-    }
+    drop_row_of_totals(table);
     return table;
 }
 
@@ -209,6 +239,17 @@ PairColumns pair_columns(const std::filesystem::path& path) {
     return {!top.empty() && is_test_heading(top[0].cells[0]) ? top[0].where.line : 0, last};
 }
 
+/// Whether the cell counts the pairs above it, or adds up their ids.
+bool sums_up(const std::string& cell, const MarkedTable& table, const std::vector<Order>& marks) {
+    double count = 0;
+    double sum = 0;
+    for (const Order& row : marks) {
+        count += static_cast<double>(row.size());
+        for (const std::uint32_t unit : row) sum += parse_real(table.columns[unit]).value_or(0);
+    }
+    return cell.empty() || parse_real(cell) == count || parse_real(cell) == sum;
+}
+
 MarkedTable read_pairs(const std::filesystem::path& path) {
     const PairColumns at = pair_columns(path);
     MarkedTable table;
@@ -229,8 +270,8 @@ MarkedTable read_pairs(const std::filesystem::path& path) {
         }
         const std::string& unit = row.cells[at.unit];
         if (row.where.line == at.last_line && is_total(row.cells[at.test]) &&
-            !rows.contains(row.cells[at.test]))
-            return;
+            !rows.contains(row.cells[at.test]) && sums_up(unit, table, marks))
+            return table.totals.push_back(row.cells[at.test]);
         const auto number = [](const std::string& label, auto& known,
                                std::vector<std::string>& labels) {
             const auto [entry, fresh] = known.try_emplace(label, labels.size());
@@ -260,6 +301,8 @@ Draft import_csv(const ImportRequest& request) {
     }
     const std::string stem = request.stem.empty() ? "line" : request.stem;
     Draft draft{{}, {stem}};
+    for (const std::string& label : table.totals)
+        draft.remarks.push_back(fmt::format("'{}' is left out, since it holds totals", label));
     const auto ids = ids_for(table.columns, stem, draft);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         auto& own = draft.tests.emplace_back(DraftTest{table.rows[row]}).ids[stem];

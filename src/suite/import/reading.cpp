@@ -98,6 +98,31 @@ void SourceCoverage::hide_line(std::int64_t line) {
     if (source_ != nullptr) hidden_.insert(number({"line", line}));
 }
 
+void SourceCoverage::hide_lines_of_importers() {
+    std::vector<UnitId> first_of_file(units_.size());
+    for (const auto& [name, source] : sources_) {
+        const auto first = std::ranges::min_element(source.lines);
+        for (const auto& [line, id] : source.lines) first_of_file[id] = first->second;
+    }
+    std::vector<const DraftTest*> last_to_run(units_.size());
+    for (DraftTest& test : draft_.tests) {
+        const auto& lines = test.ids["line"];
+        for (const UnitId line : lines) last_to_run[line] = &test;
+        for (const UnitId line : lines) {
+            if (last_to_run[first_of_file[line]] == &test) hidden_.insert(line);
+        }
+    }
+}
+
+bool SourceCoverage::fits(std::string_view text) const {
+    const auto lines = split_lines(text);
+    // An empty module runs its line 1.
+    return std::ranges::all_of(source_->second.lines, [&](const auto& ran) {
+        return ran.first == 1 ||
+               (ran.first <= std::ssize(lines) && !trimmed(lines[ran.first - 1]).empty());
+    });
+}
+
 std::vector<std::string> SourceCoverage::sources() const {
     std::vector<std::string> names;
     names.reserve(sources_.size());

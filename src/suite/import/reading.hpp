@@ -47,6 +47,12 @@ public:
     /// Gives the line no location, since other tests than those that cover it depend on it.
     void hide_line(std::int64_t line);
 
+    /// A test that runs a Python file's first line has imported it, for later tests too. This hides
+    /// all that it ran there, since the import's share cannot be told from its own.
+    void hide_lines_of_importers();
+
+    /// Whether every line of the current source that ran is there in `text`, and not blank.
+    bool fits(std::string_view text) const;
     /// The files so far, as they are stored.
     std::vector<std::string> sources() const;
     /// For a tool that tells only of lines that ran, once they are all added. The function is
