@@ -287,6 +287,27 @@ def test_scratch_folders_are_removed(sbstlab, actor, tmp_path):
     assert list((tmp_path / "temporary").iterdir()) == []
 
 
+def test_a_folder_is_listed_by_name_on_any_file_system(sbstlab, tmp_path):
+    code = r"""
+        #include <dirent.h>
+        #include <stdio.h>
+        int main(void) {
+            DIR* const folder = opendir(".");
+            for (int i = 0; i < 3; ++i) puts(readdir(folder)->d_name);
+            const long place = telldir(folder);
+            for (struct dirent* entry; (entry = readdir(folder));) puts(entry->d_name);
+            seekdir(folder, place);
+            for (struct dirent* entry; (entry = readdir(folder));) puts(entry->d_name);
+        }"""
+    subject = write_program(tmp_path / "lister", main_c=code)
+    names = [f"n{number}" for number in random.Random(1).sample(range(1000), 40)]
+    (tmp_path / "given.txt").write_text("test a\n" + "".join(f"file {n}\n| x\n" for n in names))
+    for place in [tmp_path, "/dev/shm"]:
+        printed = sbstlab("record", subject, "given.txt", env={"TMPDIR": str(place)}).stdout
+        listed = re.findall(r"^\| (.*)", printed.partition("\nstdout\n")[2], re.M)
+        assert listed == [".", "..", *sorted(names), *sorted(names)[1:]]
+
+
 def test_a_killed_sbstlab_leaves_no_scratch_folder(sbstlab, actor, tmp_path):
     temporary = tmp_path / "temporary"
     temporary.mkdir()

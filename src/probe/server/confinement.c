@@ -13,7 +13,7 @@
 static const short harmless_calls[] = {
     SYS_read, SYS_write, SYS_lseek, SYS_fstat, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64,
     SYS_dup, SYS_dup2, SYS_dup3, SYS_pipe, SYS_pipe2, SYS_poll, SYS_select, SYS_pselect6, SYS_ppoll,
-    SYS_getdents64, SYS_getcwd, SYS_ftruncate, SYS_sendfile, SYS_copy_file_range, SYS_fadvise64,
+    SYS_getcwd, SYS_ftruncate, SYS_sendfile, SYS_copy_file_range, SYS_fadvise64,
     SYS_fstatfs, SYS_futex, SYS_getrandom, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid,
     SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getgroups, SYS_getpgrp, SYS_uname, SYS_sysinfo,
     SYS_getrusage, SYS_times, SYS_time, SYS_gettimeofday, SYS_clock_gettime, SYS_clock_getres,
@@ -27,7 +27,7 @@ static const short guarded_calls[] = {
     SYS_truncate, SYS_chmod, SYS_fchmod, SYS_fchmodat, SYS_utime, SYS_utimes, SYS_utimensat,
     SYS_chdir, SYS_fchdir, SYS_umask, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_kill, SYS_alarm, SYS_setitimer, SYS_close,
-    SYS_close_range, SYS_fork, SYS_prctl, SYS_exit_group};
+    SYS_close_range, SYS_fork, SYS_prctl, SYS_exit_group, SYS_getdents64};
 /* clang-format on */
 
 /* A call that is harmless if a test of one argument comes out as `result`. */

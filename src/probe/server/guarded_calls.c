@@ -149,6 +149,9 @@ static long serve_call(struct trapped* call) {
         case SYS_kill: case SYS_tkill: return send_signal(call, (int)call->arguments[1]);
         case SYS_tgkill: return send_signal(call, (int)call->arguments[2]);
         case SYS_fcntl: return control_file(call);
+        case SYS_getdents64:
+            return list_folder((int)call->arguments[0], (char*)call->arguments[1],
+                               (uint32_t)call->arguments[2]);
         case SYS_close: return -EBADF;
         case SYS_umask: server->changes.has_new_mask = true; return pass_on(call);
         case SYS_mprotect: case SYS_madvise: case SYS_alarm: case SYS_setitimer:

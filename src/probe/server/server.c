@@ -14,6 +14,7 @@
 #include "probe/server/confinement.c"
 #include "probe/server/file_calls.c"
 #include "probe/server/guarded_calls.c"
+#include "probe/server/listing.c"
 #include "probe/server/observing.c"
 #include "probe/server/snapshot.c"
 

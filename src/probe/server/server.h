@@ -97,5 +97,6 @@ static char* map_at(uintptr_t address, size_t size);
 
 /* `code` and `stack` are where the program stood. */
 static _Noreturn void finish(int ending, int status, const char* code, const void* stack);
+static long list_folder(int folder, char* given, size_t room);
 static void set_default_action(int signal);
 static void on_system_call(int signal, siginfo_t* cause, void* context);
