@@ -212,7 +212,7 @@ TEST(Figures, TakeAnyNumbers) {
     EXPECT_EQ(job.add("a", cost).add("b", cost, simplex(2)).report("{}", {}).warnings, "");
     // An exact zero keeps its place on a logarithmic axis.
     EXPECT_THAT(job.file("figures/boxes-cost.svg"),
-                testing::AllOf(HasSubstr(">0<"), HasSubstr(">1e-")));
+                testing::AllOf(HasSubstr(">0<"), HasSubstr(">1e-20<")));
 }
 
 class Layouts : public testing::Test {

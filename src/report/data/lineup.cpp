@@ -12,7 +12,10 @@ constexpr std::size_t most_settings_listed = 8;
 
 class LineupBuilder {
 public:
-    explicit LineupBuilder(const Inquiry& inquiry) : inquiry_(inquiry), runs_(inquiry.runs) {
+    explicit LineupBuilder(const Inquiry& inquiry)
+        : inquiry_(inquiry),
+          runs_(inquiry.runs),
+          names_(runs_.settings_ignoring({}, inquiry.rows)) {
         for (const std::uint32_t row : Groups(inquiry.rows, {&runs_.subject()}).examples()) {
             subject_index_[runs_.subject().codes[row]] = lineup_.subjects.size();
             lineup_.subjects.push_back(runs_.subject().text(row));
@@ -44,7 +47,7 @@ private:
         const bool listed = settings.size() <= most_settings_listed;
         for (std::size_t i = 0; i < settings.size(); ++i) {
             if (!listed && !is_baseline(settings[i])) continue;
-            add(runs_.setting().text(settings[i][0]), settings[i], is_baseline(settings[i]));
+            add(names_.text(settings[i][0]), settings[i], is_baseline(settings[i]));
         }
         if (!listed) add_tuned(label, rows);
     }
@@ -78,6 +81,8 @@ private:
 
     const Inquiry& inquiry_;
     const Runs& runs_;
+    /// They leave out what `where` has fixed.
+    Factor names_;
     std::map<std::uint32_t, std::size_t> subject_index_;
     Lineup lineup_;
 };

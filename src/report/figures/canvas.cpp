@@ -13,6 +13,7 @@ constexpr int letter_width = 7;
 constexpr int title_height = 30;
 constexpr int legend_line = 19;
 constexpr std::size_t longest_label = 44;
+constexpr std::size_t letters_under_a_panel = 25;
 
 /// Okabe and Ito's colours for colour-blind readers, without the yellow that white paper hides.
 constexpr std::array series_colours{"#0072B2", "#E69F00", "#009E73", "#CC79A7",
@@ -39,6 +40,18 @@ std::vector<double> round_ticks(double low, double high, double least_step) {
     std::vector<double> ticks;
     for (int i = 0; (first + i) * step <= high; ++i) ticks.push_back((first + i) * step);
     return ticks;
+}
+
+/// Cuts the parameters' names in `ga mutation_rate=0.05` to `kept` letters.
+std::u32string with_short_keys(std::u32string text, std::size_t kept) {
+    for (std::size_t end = 0; (end = text.find(U'=', end)) != text.npos; ++end) {
+        const std::size_t space = text.rfind(U' ', end);
+        if (space == text.npos || end - space <= kept + 2 || text.find(U'=', space) != end)
+            continue;
+        text.replace(space + 1 + kept, end - space - 1 - kept, 1, U'…');
+        end = space + kept + 2;
+    }
+    return text;
 }
 
 /// From the top left corner, line after line.
@@ -85,10 +98,15 @@ std::string Scale::commands(std::string_view axis, bool allow_logarithm) const {
     std::vector<std::string> ticks;
     if (logarithm && low_ == 0) ticks.push_back(fmt::format("'0' {:e}", position(0)));
     const double first = logarithm ? std::log10(least_positive_) - margin : low;
-    for (const double tick : round_ticks(first, high, logarithm ? 1 : 0)) {
-        const double value = logarithm ? std::pow(10, tick) : tick;
-        ticks.push_back(fmt::format("'{}' {:.9e}", tick_text(value), value));
+    std::vector<double> values = round_ticks(first, high, logarithm ? 1 : 0);
+    std::size_t letters = 0;
+    for (double& value : values) {
+        if (logarithm) value = std::pow(10, value);
+        letters += tick_text(value).size() + 1;
     }
+    const std::size_t stride = axis == "x" && letters > letters_under_a_panel ? 2 : 1;
+    for (std::size_t i = 0; i < values.size(); i += stride)
+        ticks.push_back(fmt::format("'{}' {:.9e}", tick_text(values[i]), values[i]));
     const auto bound = [&](double end) {
         return logarithm ? std::pow(10, std::clamp(end, -307.0, 307.0)) : end;
     };
@@ -100,7 +118,9 @@ std::string Scale::commands(std::string_view axis, bool allow_logarithm) const {
 std::string literal(std::string_view text, std::size_t longest) {
     using boost::locale::conv::utf_to_utf;
     std::u32string letters = utf_to_utf<char32_t>(printable(text));
-    // Settings differ at their ends, so a long name loses its middle.
+    // Settings differ in their values, so a long name gives up its keys first, and then its middle.
+    for (std::size_t kept = 12; kept > 0 && letters.size() > longest; --kept)
+        letters = with_short_keys(letters, kept);
     if (letters.size() > longest) {
         letters.erase(longest / 3, letters.size() - longest);
         letters[longest / 3] = U'…';

@@ -188,7 +188,8 @@ Figure box_figure(std::span<const BoxPanel> panels, const Names& names) {
         start_named_panel(canvas, i, panels[i], names);
         Scale scale;
         for (const stats::Sample* sample : panels[i].samples) {
-            for (const double end : {0, 1}) scale.include(sample->quantile(end));
+            // Not just the ends: after a zero, the least positive value decides on the axis.
+            for (const double value : sample->sorted()) scale.include(value);
         }
         if (panels[i].from_zero && !scale.logarithmic()) scale.include(0);
         for (std::size_t j = 0; j < names.size(); ++j) {
