@@ -41,11 +41,17 @@ methods:
   - additional
 analysis:
   baseline: random
+  # Tables and figures show the default readings; the claims try the others too.
+  where: {algorithm: average, distance: euclidean, k: 10, saturation: reset, batch_state: fresh, weight: [inverse, uniform]}
   substitutes: [gzip]
   tables:
+    - name: table-2
+      title: The suites (Cai et al., Table 2)
+      where: {label: random}
+      rows: [subject]
+      metrics: [suite_units, suite_faults, suite_tests]
     - name: table-3
       title: Mean APFD (Cai et al., Table 3)
-      where: {algorithm: average, distance: euclidean, k: 10, saturation: reset, batch_state: fresh, weight: [inverse, uniform]}
       rows: [subject]
       columns: [label]
       metrics: [apfd]
@@ -65,10 +71,10 @@ analysis:
       metric: apfd
       where: {subject: [tcas, gzip]}
       order: [B, A]
-    - name: C beats B on totinfo and gzip
+    - name: C beats B on totinfo, tcas and gzip
       published: Figure 2
       metric: apfd
-      where: {subject: [totinfo, gzip]}
+      where: {subject: [totinfo, tcas, gzip]}
       order: [C, B]
     - name: A and B are level on printtokens and replace
       published: Figure 2
@@ -78,7 +84,22 @@ analysis:
       over: A
       gain: 0
       tolerance: 0.005
-    # The paper says that the second gain is the larger. Its five legible rows give these means.
+    - name: B and C tie on tcas, and nearly on replace
+      published: Table 3
+      metric: apfd
+      where: {subject: [tcas, replace]}
+      of: C
+      over: B
+      gain: 0
+      tolerance: 0.005
+    - name: Weighing helps more than ordering
+      published: Table 3
+      metric: apfd
+      by: all
+      of: C
+      over: B
+      exceeds: {of: B, over: A}
+    # The five legible rows give these means.
     - name: Mean gain of ordering each batch
       published: Table 3
       metric: apfd
@@ -97,21 +118,40 @@ analysis:
       over: B
       gain: 0.0089
       tolerance: 0.005
-    # The last fault found stands for the hardest.
-    - name: A finds the hardest faults of schedule before B
-      published: Figure 2
-      metric: last_fault
+    # "Both are erratic on tcas" names no measure, and is left out.
+    - name: Rare faults are found later
+      <<: &faults {published: Figure 2, metric: position, by: fault}
+      of: A
+      falls_with: exposing_tests
+    - {name: C is steadier than B, published: Figure 2, metric: position, statistic: sd, order: [C, B]}
+    - name: A finds the two hardest faults of schedule before B
+      <<: *faults
       where: {subject: schedule}
+      faults: {rarest: 2}
       order: [A, B]
-    - name: B finds the hardest fault of totinfo before A
-      published: Figure 2
-      metric: last_fault
-      where: {subject: totinfo}
+    - name: B finds the other faults of schedule before A
+      <<: *faults
+      where: {subject: schedule}
+      faults: {except_rarest: 2}
       order: [B, A]
-    - name: C is slow on the hardest faults of three programs
-      published: Figure 2
-      metric: last_fault
+    - name: B finds the hardest fault of totinfo before A
+      <<: *faults
+      where: {subject: totinfo}
+      faults: {rarest: 1}
+      order: [B, A]
+    - name: A and B are level on the other faults of totinfo
+      <<: *faults
+      where: {subject: totinfo}
+      faults: {except_rarest: 1}
+      of: B
+      over: A
+      gain: 0
+      tolerance: 10    # 1% of its tests
+    - name: C is slow on the two hardest faults of three programs
+      <<: *faults
+      by: subject
       where: {subject: [printtokens, schedule, replace]}
+      faults: {rarest: 2}
       order: [B, C]
     - {name: A on printtokens, metric: apfd, where: {subject: printtokens}, of: A, value: 0.9516, tolerance: 0.01}
     - {name: B on printtokens, metric: apfd, where: {subject: printtokens}, of: B, value: 0.9501, tolerance: 0.01}

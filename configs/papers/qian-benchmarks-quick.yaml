@@ -15,6 +15,11 @@ analysis:
   baseline: GA
   substitutes: true
   tables:
+    - name: table-1
+      title: The programs (Qian et al., Table 1)
+      where: {label: FI}
+      rows: [subject]
+      metrics: [targets, change_rate, old_tests]
     - name: table-2
       title: Generations, test count and coverage (Qian et al., Table 2)
       rows: [subject, label]

@@ -20,22 +20,23 @@ methods:
     reuse: [mate, population]
 analysis:
   baseline: {label: GA, distance_weight: level}
+  # Tables and figures show the default readings; the claims try the others too.
+  where: {distance_weight: level, ftr: path, aggregate: sum, fmr_sign: plus, reuse: [none, mate]}
   substitutes: true
   tables:
+    - name: table-1
+      title: The programs (Qian et al., Table 1)
+      where: {label: FI}
+      rows: [subject]
+      metrics: [targets, change_rate, old_tests]
     - name: table-2
       title: Generations, test count and coverage (Qian et al., Table 2)
-      where: &defaults
-        label: [random, GA, FI]
-        distance_weight: level
-        ftr: path
-        aggregate: sum
-        fmr_sign: plus
-        reuse: [none, mate]
+      where: &compared {label: [random, GA, FI]}
       rows: [subject, label]
       metrics: [generations, evaluations, feasible_coverage]
     - name: table-8
       title: Z tests on the test count (Qian et al., Table 8)
-      where: *defaults
+      where: *compared
       rows: [subject]
       columns: [label]
       metrics: [evaluations]

@@ -1,6 +1,6 @@
-# Qian, Song, Yu, Cheng and Sun, Tables 4, 6 and 8: PG5 to PG12. Their versions, excerpts and target
+# Qian, Song, Yu, Cheng and Sun, Tables 4, 6 and 8: PG5 to PG11. Their versions, excerpts and target
 # paths are not published, so the targets are all branches of other releases.
-# qian-programs.yaml has their 50 runs of 200 generations, on all eight programs.
+# qian-programs.yaml has their 50 runs of 200 generations, on all seven programs.
 name: qian-programs-quick
 study: generation
 subjects:
@@ -19,6 +19,11 @@ analysis:
   baseline: FI
   substitutes: true
   tables:
+    - name: tables-3-and-5
+      title: The programs (Qian et al., Tables 3 and 5)
+      where: {label: FI}
+      rows: [subject]
+      metrics: [targets, change_rate, old_tests]
     - name: table-4
       title: Against negative selection (Qian et al., Tables 4 and 8)
       where: {subject: *parts}
@@ -56,7 +61,7 @@ analysis:
       tolerance: 0.005
     - name: More generations than bacterial foraging on sed
       published: Table 6, a saving of -17.0%
-      <<: &saving {metric: generations, of: FI, relative: true, tolerance: 0.05}
+      <<: &saving {metric: generations, of: FI, relative: true, tolerance: 0.05, at_cap: true}
       where: {subject: sed}
       over: BF
       gain: -0.17

@@ -1,7 +1,6 @@
-# Qian, Song, Yu, Cheng and Sun, Tables 4, 6 and 8: PG5 to PG12. Their versions, excerpts and target
+# Qian, Song, Yu, Cheng and Sun, Tables 4, 6 and 8: PG5 to PG11. Their versions, excerpts and target
 # paths are not published, so the targets are all branches of other releases.
-# SBSTLAB_SIR names a folder with replace and space
-# from the Software-artifact Infrastructure Repository.
+# SBSTLAB_SIR names a folder with replace and space; docs/papers.md says where they are from.
 name: qian-programs
 study: generation
 subjects:
@@ -12,7 +11,6 @@ subjects:
   - flex-part
   - sed
   - flex
-  - gnugo
 seeds: 50
 budget: {generations: 200}
 methods:
@@ -21,11 +19,15 @@ methods:
   - {method: negative-selection, label: NS, subjects: &parts [replace, space, gzip, sed-part, flex-part]}
   - {method: bacterial-foraging, label: BF, subjects: [sed, flex]}
   - {method: node-probability, label: NP, subjects: [sed, flex]}
-  - {method: surrogate, label: NN, subjects: [gnugo]}
 analysis:
   baseline: FI
   substitutes: true
   tables:
+    - name: tables-3-and-5
+      title: The programs (Qian et al., Tables 3 and 5)
+      where: {label: FI}
+      rows: [subject]
+      metrics: [targets, change_rate, old_tests]
     - name: table-4
       title: Against negative selection (Qian et al., Tables 4 and 8)
       where: {subject: *parts}
@@ -34,7 +36,7 @@ analysis:
       test: z
     - name: table-6
       title: Against the rivals on whole programs (Qian et al., Tables 6 and 8)
-      where: {subject: [sed, flex, gnugo]}
+      where: {subject: [sed, flex]}
       rows: [subject, label]
       metrics: [generations, coverage]
       test: z
@@ -57,13 +59,13 @@ analysis:
     - name: Full coverage
       published: Tables 4 and 6, 100%
       metric: coverage
-      where: {subject: [replace, space, gzip, sed, flex, gnugo]}
+      where: {subject: [replace, space, gzip, sed, flex]}
       of: FI
       value: 1
       tolerance: 0.005
     - name: More generations than bacterial foraging on sed
       published: Table 6, a saving of -17.0%
-      <<: &saving {metric: generations, of: FI, relative: true, tolerance: 0.05}
+      <<: &saving {metric: generations, of: FI, relative: true, tolerance: 0.05, at_cap: true}
       where: {subject: sed}
       over: BF
       gain: -0.17
@@ -97,17 +99,5 @@ analysis:
       where: {subject: flex}
       over: NP
       gain: 0.554
-    - name: Fewer generations than the surrogate on gnugo
-      published: Table 6, a saving of 44.7%
-      <<: *saving
-      where: {subject: gnugo}
-      over: NN
-      gain: 0.447
-    - name: Higher coverage than the surrogate on gnugo
-      published: Table 6, by 15%
-      <<: *coverage
-      where: {subject: gnugo}
-      over: NN
-      gain: 0.15
     # The paper does not make this claim.
     - {name: Influence adds to reuse, metric: coverage, order: [FI, GA+reuse], at_least: 1}

@@ -1,4 +1,4 @@
-# Qian, Song, Yu, Cheng and Sun, Table 7: the tuned weights of function influence.
+# Qian, Song, Yu, Cheng and Sun, Table 7: the tuned weights of function influence on PG1 to PG4.
 # qian-weights.yaml has their 50 runs, all four programs, and steps of 0.01.
 name: qian-weights-quick
 study: generation

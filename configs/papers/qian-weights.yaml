@@ -1,4 +1,4 @@
-# Qian, Song, Yu, Cheng and Sun, Table 7: the tuned weights of function influence.
+# Qian, Song, Yu, Cheng and Sun, Table 7: the tuned weights of function influence on PG1 to PG4.
 name: qian-weights
 study: generation
 subjects: [triangle, time-difference, twenty-four, magic-square]

@@ -42,22 +42,22 @@ methods:
   - {method: abc, label: ABC}
 analysis:
   baseline: {label: GA, mutation_per: individual, transform: reciprocal}
+  # Tables and figures show the default readings; the claims try the others too.
+  where:
+    mutation_per: individual
+    transform: reciprocal
+    rates: piecewise
+    move: about-best
+    step: euclidean
   substitutes: true
   tables:
     - name: table-3
       title: Mean and variance of the best value (Zhang et al., Table 3)
-      where: &usual
-        mutation_per: individual
-        transform: reciprocal
-        rates: piecewise
-        move: about-best
-        step: euclidean
       rows: [subject, label]
       metrics: [best]
       statistics: [mean, variance]
     - name: table-3-time
       title: Time and evaluations to the precision (Zhang et al., Table 3)
-      where: *usual
       rows: [subject, label]
       metrics: [seconds_to_precision, evaluations_to_precision, solved]
   claims:

@@ -25,18 +25,19 @@ methods:
   - {method: abc, label: ABC, approach: [count, suffix], normalise: [none, ratio]}
 analysis:
   baseline: {label: GA, mutation_per: individual, approach: count, normalise: none}
+  # Tables and figures show the default readings; the claims try the others too.
+  where:
+    mutation_per: individual
+    approach: count
+    normalise: none
+    rates: piecewise
+    move: about-best
+    step: euclidean
   substitutes: true
   metrics: [generations, feasible_coverage, cpu_seconds, evaluations]
   tables:
     - name: table-4
       title: Iterations, path coverage and time (Zhang et al., Table 4)
-      where:
-        mutation_per: individual
-        approach: count
-        normalise: none
-        rates: piecewise
-        move: about-best
-        step: euclidean
       rows: [subject, label]
   claims:
     - name: Fewer iterations

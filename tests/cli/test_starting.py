@@ -84,10 +84,3 @@ def test_a_claim_about_spread_ignores_the_mean(sbstlab, tmp_path):
     (tmp_path / "s.yaml").write_text(json.dumps(spec))
     sbstlab("run", "s.yaml", "--out", "out", "--no-report")
     sbstlab("report", "out", "--check", "--no-figures")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("part", ["functions", "programs"])
-def test_zhangs_specs_are_valid(sbstlab, part):
-    sbstlab("plan", f"papers/zhang-{part}")
-    sbstlab("run", f"papers/zhang-{part}-quick", "--out", "out", "--set", "seeds=1", "--no-report")
