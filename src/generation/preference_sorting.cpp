@@ -19,10 +19,11 @@ SBSTLAB_VECTORISED void find_places(std::span<const Miss> misses, std::uint32_t*
 }
 
 /// For each test, the most goals on which another one is closer. `places` has a row for each goal.
+/// `losses` is room for a row; Clang 19 fails to link a vector that is made in a cloned function.
 SBSTLAB_VECTORISED void count_worst_losses(std::span<const std::uint32_t> places,
-                                           std::span<RankedTest> tests) {
+                                           std::span<RankedTest> tests,
+                                           std::span<std::uint32_t> losses) {
     const std::size_t count = tests.size();
-    std::vector<std::uint32_t> losses(count);
     for (std::size_t test = 0; test < count; ++test) {
         std::ranges::fill(losses, 0);
         for (std::size_t row = 0; row < places.size(); row += count) {
@@ -136,7 +137,9 @@ private:
             if (std::ranges::adjacent_find(members, std::not_equal_to(), place) != members.end())
                 std::ranges::transform(members, std::back_inserter(contested_), place);
         }
-        if (!contested_.empty()) count_worst_losses(contested_, members);
+        if (contested_.empty()) return;
+        std::vector<std::uint32_t> losses(members.size());
+        count_worst_losses(contested_, members, losses);
     }
 
     void rate_by_room(std::span<RankedTest> members) const {
