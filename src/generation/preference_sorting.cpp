@@ -19,19 +19,18 @@ SBSTLAB_VECTORISED void find_places(std::span<const Miss> misses, std::uint32_t*
 }
 
 /// For each test, the most goals on which another one is closer. `places` has a row for each goal.
-/// `losses` is room for a row; Clang 19 fails to link a vector that is made in a cloned function.
+/// `losses` is room for a row; Clang 19 does not emit constructors that only clones call.
 SBSTLAB_VECTORISED void count_worst_losses(std::span<const std::uint32_t> places,
-                                           std::span<RankedTest> tests,
-                                           std::span<std::uint32_t> losses) {
+                                           std::span<RankedTest> tests, std::uint32_t* losses) {
     const std::size_t count = tests.size();
     for (std::size_t test = 0; test < count; ++test) {
-        std::ranges::fill(losses, 0);
+        std::fill_n(losses, count, 0);
         for (std::size_t row = 0; row < places.size(); row += count) {
             const std::uint32_t own = places[row + test];
             for (std::size_t i = 0; i < count; ++i) losses[i] += places[row + i] < own ? 1 : 0;
         }
         std::uint32_t most = 0;
-        for (const std::uint32_t lost : losses) most = std::max(most, lost);
+        for (std::size_t i = 0; i < count; ++i) most = std::max(most, losses[i]);
         tests[test].crowding = most;
     }
 }
@@ -139,7 +138,7 @@ private:
         }
         if (contested_.empty()) return;
         std::vector<std::uint32_t> losses(members.size());
-        count_worst_losses(contested_, members, losses);
+        count_worst_losses(contested_, members, losses.data());
     }
 
     void rate_by_room(std::span<RankedTest> members) const {
